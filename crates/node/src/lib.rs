@@ -1,1 +1,5 @@
+//! The Node addon: conversions and jobs, no algorithms.
+
+pub mod job;
+pub mod tensors;
 

@@ -1,0 +1,62 @@
+//! Runs work off the event loop, on a pool of our own, so that libuv's threads stay free for files.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Once};
+
+use napi::bindgen_prelude::*;
+use napi_derive::napi;
+
+/// A flag that TypeScript raises and running work polls.
+#[napi]
+#[derive(Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+#[napi]
+impl Cancel {
+    #[napi(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[napi]
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// An error that reaches TypeScript as a `HornbookError` with this code.
+pub fn coded(code: &str, message: impl std::fmt::Display) -> Error {
+    Error::from_reason(format!("{code}: {message}"))
+}
+
+/// Runs `work`, turning a panic into an error.
+pub fn guard<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    // The error carries the panic's message; the default hook would print it as well.
+    static QUIET: Once = Once::new();
+    QUIET.call_once(|| std::panic::set_hook(Box::new(|_| {})));
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+        Err(coded("INTERNAL", text.unwrap_or("the engine failed")))
+    })
+}
+
+/// Starts `work` and returns a promise of its result. `work` must own its inputs.
+pub fn spawn<'env, T: ToNapiValue + Send + 'static>(
+    env: &'env Env,
+    cancel: &Cancel,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
+) -> Result<Object<'env>> {
+    let (deferred, promise) = env.create_deferred()?;
+    let cancelled = Arc::clone(&cancel.0);
+    rayon::spawn_fifo(move || {
+        let result = if cancelled.load(Ordering::Relaxed) {
+            Err(coded("CANCELLED", "the call was cancelled"))
+        } else {
+            guard(|| work(&cancelled))
+        };
+        deferred.resolve(move |_| result);
+    });
+    Ok(promise)
+}

@@ -1,0 +1,63 @@
+import type { native } from './native.js';
+
+export const FRAMES_PER_SECOND = 100;
+
+/** The phones that every model has: background, and garbage (any speech). */
+export const BACKGROUND = 'BG';
+export const GARBAGE = 'GG';
+
+/**
+ * A weighted graph of phones, flattened to cross into Rust at once: the node count and the final
+ * node, then for each arc its from, to, log weight, phone count and phone numbers. Node 0 starts.
+ */
+export type EncodedGraph = Float32Array;
+
+export interface SearchOptions {
+  /** The part of the recording to search, in seconds. The default is all of it. */
+  start?: number;
+  end?: number;
+  /** How far a hypothesis may trail the best, in log probability. Infinity is an exact search. */
+  beam?: number;
+  /** Also work out each phone's `bestScore`. */
+  goodness?: boolean;
+}
+
+export interface TimedPhone {
+  phone: string;
+  start: number;
+  end: number;
+  /** The acoustic log-likelihood of this phone on its frames. */
+  score: number;
+  /** What the model's best state for each of those frames would score; null unless asked for. */
+  bestScore: number | null;
+}
+
+/** The phones of one arc, as they were heard. */
+export interface HeardArc {
+  arc: number;
+  phones: TimedPhone[];
+}
+
+export interface HeardPath {
+  /** Acoustic and graph scores together. */
+  score: number;
+  arcs: HeardArc[];
+}
+
+const PATH_COLUMNS = 7;
+
+/** Reads the rows of a native path: arc, place in the arc, phone, start, end, score, best score. */
+export function heardArcs({ rows }: native.NativePath, names: readonly string[]): HeardArc[] {
+  const arcs: HeardArc[] = [];
+  for (let at = 0; at < rows.length; at += PATH_COLUMNS) {
+    if (rows[at + 1] === 0) arcs.push({ arc: rows[at], phones: [] });
+    arcs[arcs.length - 1].phones.push({
+      phone: names[rows[at + 2]],
+      start: rows[at + 3] / FRAMES_PER_SECOND,
+      end: rows[at + 4] / FRAMES_PER_SECOND,
+      score: rows[at + 5],
+      bestScore: Number.isNaN(rows[at + 6]) ? null : rows[at + 6],
+    });
+  }
+  return arcs;
+}

@@ -1,0 +1,53 @@
+import { type native, runJob } from './native.js';
+import {
+  type EncodedGraph,
+  FRAMES_PER_SECOND,
+  heardArcs,
+  type HeardPath,
+  type SearchOptions,
+} from './search.js';
+
+/** A recording as one model heard it. Every search on it shares the same frame scores. */
+export class Utterance {
+  readonly frames: number;
+  readonly duration: number;
+  /** The share of samples at the limit of the recording's range. */
+  readonly clippedShare: number;
+  /** The mean square of the samples in each frame. */
+  readonly power: Float32Array;
+  /** Hertz in each frame, 0 where unvoiced; null unless it was asked for. */
+  readonly pitch: Float32Array | null;
+  readonly #scores: native.FrameScores;
+
+  constructor(
+    readonly model: { phones: readonly string[]; beam: number },
+    heard: native.Heard,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.#scores = heard.scores;
+    this.power = heard.power;
+    this.pitch = heard.pitch ?? null;
+    this.clippedShare = heard.clippedShare;
+    this.frames = heard.power.length;
+    this.duration = this.frames / FRAMES_PER_SECOND;
+  }
+
+  /** The best path through each graph, or null where the audio is too short for any path. */
+  async search(
+    searches: readonly (SearchOptions & { graph: EncodedGraph })[],
+  ): Promise<(HeardPath | null)[]> {
+    const frameAt = (seconds: number): number =>
+      Math.min(this.frames, Math.max(0, Math.round(seconds * FRAMES_PER_SECOND)));
+    const requests = searches.map(({ graph, start = 0, end = this.duration, beam, goodness }) => ({
+      graph,
+      start: frameAt(start),
+      end: frameAt(Math.max(start, end)),
+      beam: beam ?? this.model.beam,
+      goodness: goodness ?? false,
+    }));
+    const paths = await runJob(this.signal, (cancel) => this.#scores.search(requests, cancel));
+    return paths.map(
+      (path) => path && { score: path.score, arcs: heardArcs(path, this.model.phones) },
+    );
+  }
+}
