@@ -1,0 +1,35 @@
+import { distinct, pronunciationOf } from './pronunciation.js';
+import { WordList } from './word-list.js';
+import type { Pronunciation } from './word.js';
+
+/** What children's books and common accents need and CMUdict lacks. These follow its own. */
+const ADDITIONS = new Map([
+  ['z', 'Z EH1 D'],
+  ['z.', 'Z EH1 D'],
+  ['aunt', 'AA1 N T'],
+  ['been', 'B IY1 N'],
+  ['brr', 'B ER1'],
+  ['grr', 'G ER1'],
+  ['mmm', 'M'],
+  ['psst', 'P S T'],
+  ['ssh', 'SH'],
+  ['sss', 'S'],
+  ['zzz', 'Z'],
+]);
+
+/** The Carnegie Mellon Pronouncing Dictionary, by lower-case words without accents. */
+export class Cmudict {
+  private static loading: Promise<Cmudict> | undefined;
+
+  private constructor(readonly list: WordList) {}
+
+  static load(): Promise<Cmudict> {
+    return (Cmudict.loading ??= WordList.load('cmudict').then((list) => new Cmudict(list)));
+  }
+
+  lookup(word: string): Pronunciation[] | undefined {
+    const entries = [...(this.list.get(word)?.split('|') ?? []), ADDITIONS.get(word) ?? []].flat();
+    if (entries.length === 0) return undefined;
+    return distinct(entries.map((entry) => pronunciationOf(entry.split(' '))));
+  }
+}

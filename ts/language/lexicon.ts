@@ -1,0 +1,168 @@
+import { HornbookError } from '../errors.js';
+import { breakAfter, type Context } from './breaks.js';
+import { Cmudict } from './cmudict.js';
+import { derivationOf } from './endings.js';
+import type { LexiconFile } from './lexicon-file.js';
+import { ARPABET, isVowel } from './phones.js';
+import { distinct } from './pronunciation.js';
+import { sayingsOf } from './sayings.js';
+import { normalised, unaccented } from './spelling.js';
+import { tokenise, type Vocabulary } from './tokens.js';
+import type { Pronunciation, SpokenWord, Word } from './word.js';
+
+/** In UTF-16 units: a novel of about 350,000 words. */
+export const MAX_TEXT_LENGTH = 2_000_000;
+export const MAX_WORD_LENGTH = 100;
+
+/** The cache of readings starts again at this size, so that a server's memory stays flat. */
+const MAX_CACHED = 50_000;
+
+function checkWordLength(word: string): void {
+  if (word.length <= MAX_WORD_LENGTH) return;
+  const cause = `is over the limit of ${MAX_WORD_LENGTH} characters for a word`;
+  throw new HornbookError('LIMIT', `"${word.slice(0, 20)}…" ${cause}`);
+}
+
+const countLines = (text: string): number => text.match(/\r\n?|[\n\u2028\u2029]/g)?.length ?? 0;
+
+/** Turns text into words and words into phones: the user's dictionary, CMUdict, then rules. */
+export class Lexicon {
+  /** Every phone that a pronunciation from here can hold, apart from BG and GG. */
+  readonly phones: readonly string[];
+
+  private readonly readings = new Map<string, Word['readings']>();
+  private readonly vocabulary: Vocabulary = {
+    has: (word) => this.lookup(word) !== undefined,
+    isCustom: (word) => this.custom?.entries.has(word) ?? false,
+  };
+
+  private constructor(
+    /** Absent when the user's phones are not ARPAbet, since the two could not be mixed. */
+    private readonly cmudict: Cmudict | undefined,
+    private readonly custom?: LexiconFile,
+    private readonly path?: string,
+  ) {
+    this.phones = custom && !cmudict ? custom.phones : ARPABET;
+  }
+
+  static async load(path?: string): Promise<Lexicon> {
+    if (path === undefined) return new Lexicon(await Cmudict.load());
+    const { readText } = await import('../tables/text.js');
+    const { parseLexicon } = await import('./lexicon-file.js');
+    const custom = parseLexicon(await readText(path), path);
+    return new Lexicon(custom.isArpabet ? await Cmudict.load() : undefined, custom, path);
+  }
+
+  /** What the dictionaries hold for a word in any case; nothing is guessed. */
+  lookup(word: string): readonly Pronunciation[] | undefined {
+    const key = normalised(word);
+    const plain = unaccented(key);
+    const custom = this.custom?.entries.get(key) ?? this.custom?.entries.get(plain);
+    if (!custom || !this.cmudict) return custom ?? this.cmudict?.lookup(plain);
+    return custom.map((pronunciation) => this.withStress(pronunciation, plain));
+  }
+
+  /** One word as it is said, by rule if no dictionary has it. Numbers need `read`. */
+  async pronounce(spelling: string): Promise<SpokenWord> {
+    checkWordLength(spelling);
+    const word = normalised(spelling);
+    const listed = this.lookup(word);
+    if (listed) return { spelling: word, pronunciations: listed, guessed: false };
+    if (!this.cmudict) {
+      const cause = 'and its phones are not ARPAbet, so no pronunciation can be guessed';
+      throw new HornbookError('LEXICON', `${this.path} lacks "${spelling}", ${cause}`);
+    }
+    const derivation = derivationOf(word);
+    if (derivation) {
+      const { pronunciations, guessed } = await this.pronounce(derivation.stem);
+      const inflected = distinct(pronunciations.map((stem) => derivation.inflect(stem)));
+      return { spelling: word, pronunciations: inflected, guessed };
+    }
+    if (!/^['.-]*[a-z][a-z'.-]*$/.test(unaccented(word))) {
+      const cause = 'it is not written in English letters; give it in a lexicon';
+      throw new HornbookError('TEXT', `cannot pronounce "${spelling}": ${cause}`);
+    }
+    return { spelling: word, pronunciations: await this.guess(word), guessed: true };
+  }
+
+  /** The printed words of a passage, each with the ways in which it may be said. */
+  async read(text: string): Promise<Word[]> {
+    if (text.length > MAX_TEXT_LENGTH) {
+      const cause = `the text has ${text.length} characters; the limit is ${MAX_TEXT_LENGTH}`;
+      throw new HornbookError('LIMIT', cause);
+    }
+    const tokens = tokenise(text, this.vocabulary);
+    if (tokens.length === 0) {
+      const cause = text.trim() === '' ? 'is empty' : 'has no words to pronounce';
+      throw new HornbookError('TEXT', `the text ${cause}`);
+    }
+    const words: Word[] = [];
+    let sentence = 0;
+    let line = countLines(text.slice(0, tokens[0].offset));
+    for (const [index, { text: printed, offset }] of tokens.entries()) {
+      checkWordLength(printed);
+      const next = tokens.at(index + 1);
+      const context: Context = {
+        previous: tokens[index - 1]?.text ?? '',
+        text: printed,
+        gap: text.slice(offset + printed.length, next?.offset),
+        next: next?.text ?? '',
+      };
+      const pending = sayingsOf(context, this.vocabulary);
+      const sayings = Array.isArray(pending) ? pending : await pending;
+      const readings = this.readings.get(sayings.join('|')) ?? (await this.say(sayings));
+      const pause = breakAfter(context);
+      words.push({ index, text: printed, offset, sentence, line, breakAfter: pause, readings });
+      if (pause === 'sentence') sentence++;
+      line += countLines(printed) + countLines(context.gap);
+    }
+    return words;
+  }
+
+  private async say(sayings: readonly string[]): Promise<Word['readings']> {
+    // The user's words may cover "twenty one" and not "twenty first": one way to say it is enough.
+    const unique = [...new Set(sayings)].map((saying) => saying.split(' '));
+    const covered = unique.filter(
+      (words) => this.cmudict ?? words.every((word) => this.lookup(word)),
+    );
+    const readings = await Promise.all(
+      (covered.length > 0 ? covered : unique).map((words) =>
+        Promise.all(words.map((word) => this.pronounce(word))),
+      ),
+    );
+    if (this.readings.size >= MAX_CACHED) this.readings.clear();
+    this.readings.set(sayings.join('|'), readings);
+    return readings;
+  }
+
+  private async guess(word: string): Promise<Pronunciation[]> {
+    const spelling = unaccented(word.replace(/ée?$/, 'ay')).replace(/[^a-z]/g, '');
+    // A drawn-out word, "sooo" or "zzzzz", is the word that it draws out.
+    const shortened = (keep: string): readonly Pronunciation[] =>
+      this.lookup(spelling.replace(/(.)\1{2,}/g, keep)) ?? [];
+    const listed = /^(.)\1+$/.test(spelling)
+      ? shortened('$1$1$1')
+      : [...shortened('$1'), ...shortened('$1$1')];
+    if (listed.length > 0) return distinct(listed);
+    const { guessPronunciations } = await import('./letter-to-sound.js');
+    return guessPronunciations(spelling.replace(/(.)\1{2,}/g, '$1$1'));
+  }
+
+  /** Where the user gives no stress: CMUdict's for the same phones, or else the first vowel. */
+  private withStress(pronunciation: Pronunciation, word: string): Pronunciation {
+    const { phones, stress } = pronunciation;
+    const marked = stress.some((level) => level !== null);
+    const same = marked
+      ? undefined
+      : this.cmudict?.lookup(word)?.find((other) => other.phones.join() === phones.join());
+    const first = marked ? -1 : phones.findIndex(isVowel);
+    return (
+      same ?? {
+        phones,
+        stress: phones.map((phone, i) =>
+          isVowel(phone) ? (stress[i] ?? Number(i === first)) : null,
+        ),
+      }
+    );
+  }
+}

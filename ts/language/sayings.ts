@@ -1,0 +1,138 @@
+import {
+  BEFORE_NUMBER,
+  SHORT_FORMS,
+  SYMBOLS,
+  TITLES,
+  TITLES_OR_PLACES,
+  TITLES_WITH_PERIOD,
+  UNITS,
+} from './abbreviations.js';
+import { type Context, isCapitalised, isName } from './breaks.js';
+import { currencyOf, joined, Numbers } from './numbers.js';
+import { normalised } from './spelling.js';
+import type { Vocabulary } from './tokens.js';
+
+const MONTH =
+  /^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|t?ember|ober)?$/i;
+const SCALE = /^(thousand|million|billion|trillion)$/i;
+const HEADING = /^(Chapter|CHAPTER|Part|Book|Act|Scene|Volume|War)$/;
+const ROMAN = /^(?=.)(XL|L?X{0,3})(IX|IV|V?I{0,3})$/;
+const ROMAN_DIGITS: Record<string, number> = { I: 1, V: 5, X: 10, L: 50 };
+
+/** Dictionaries give a letter's name under the letter and a period: "a." is never "uh". */
+const spelledOut = (letters: string): string => letters.replace(/[a-z]/g, '$&. ').trim();
+
+function unitOf(word: string, amount: string): string[] | undefined {
+  const forms = UNITS.get(word);
+  return forms && [...new Set(amount === '1' ? forms.slice(0, 1) : forms.toReversed())];
+}
+
+function abbreviation(word: string, context: Context): string[] | undefined {
+  const { previous, text, gap, next } = context;
+  const unit = /^[\d.,/]+$/.test(previous) && unitOf(word, previous);
+  if (unit) return word.length === 1 ? [...unit, word] : unit;
+  const either = TITLES_OR_PLACES.get(word);
+  if (either) return isName(next) ? either : either.toReversed();
+  if (gap.startsWith('.')) {
+    const title = isCapitalised(text) && isName(next) && TITLES_WITH_PERIOD.get(word);
+    const full = title || (/^\d/.test(next) && BEFORE_NUMBER.get(word));
+    if (full) return [...full, word];
+  }
+  return TITLES.get(word) ?? SHORT_FORMS.get(word) ?? SYMBOLS.get(word);
+}
+
+function isRomanNumeral({ previous, text }: Context): boolean {
+  if (!ROMAN.test(text)) return false;
+  return text.length > 1 || (text !== 'L' && HEADING.test(previous));
+}
+
+async function romanNumeral(context: Context, vocabulary: Vocabulary): Promise<string[]> {
+  const values = Array.from(context.text, (digit) => ROMAN_DIGITS[digit]);
+  const sum = values.reduce(
+    (total, value, i) => total + (value < values[i + 1] ? -value : value),
+    0,
+  );
+  const numbers = await Numbers.load();
+  const count = numbers.cardinal(String(sum));
+  if (HEADING.test(context.previous)) return context.text === 'I' ? [...count, 'i'] : count;
+  const word = context.text.toLowerCase();
+  const monarch = joined(['the'], numbers.ordinal(String(sum)));
+  const literal = vocabulary.has(word) ? word : spelledOut(word);
+  return isName(context.previous) ? [...monarch, ...count, literal] : [...count, literal];
+}
+
+/** Digits among letters and marks, as in "B12", "5km" or "4/7/1776", are said run by run. */
+function mixed(word: string, numbers: Numbers): string[] {
+  const runs =
+    word.match(
+      /[$£€]?\d+(?:[.:]\d+|(?:,\d{3})+)?(?:%|(?:st|nd|rd|th)\b)?|[^\d\s.,:/⁄$£€#%¢°-]+/g,
+    ) ?? [];
+  const parts = runs.map((run, i) => {
+    if (/\d/.test(run))
+      return (
+        numbers.say(run) ?? joined(...run.match(/\d+/g)!.map((digits) => numbers.cardinal(digits)))
+      );
+    const letters = run.length === 1 ? [spelledOut(run)] : [];
+    const unit = (i > 0 && unitOf(run, runs[i - 1])) || [];
+    return unit.length + letters.length > 0 ? [...unit, ...letters] : [run];
+  });
+  return joined(...parts);
+}
+
+async function number(word: string, { previous, text, next }: Context): Promise<string[]> {
+  const numbers = await Numbers.load();
+  const withFraction = /^(\d+)([¼-¾⅐-⅞])$/.exec(text);
+  if (withFraction) {
+    return joined(
+      numbers.cardinal(withFraction[1]),
+      ['and'],
+      numbers.say(normalised(withFraction[2]))!,
+    );
+  }
+  const sayings = numbers.say(word) ?? mixed(word, numbers);
+  if (currencyOf(word) && SCALE.test(next))
+    return [...(numbers.say(word.slice(1)) ?? []), ...sayings];
+  if (/^\d+$/.test(previous) && /^\d[/⁄]\d$/.test(word))
+    return [...joined(['and'], sayings), ...sayings];
+  if (/^([12]?[1-9]|[123]0|31)$/.test(word)) {
+    const isMonth = (name: string): boolean => isCapitalised(name) && MONTH.test(name);
+    if (isMonth(previous)) return [...joined(['', 'the'], numbers.ordinal(word)), ...sayings];
+    if (isMonth(next))
+      return [...sayings, ...joined(['', 'the'], numbers.ordinal(word), ['', 'of'])];
+  }
+  return sayings;
+}
+
+function hyphenated(word: string, vocabulary: Vocabulary): string[] {
+  const parts = word.split(/-\s*/);
+  const whole = [parts.join('-'), parts.join('')].find((form) => vocabulary.has(form));
+  if (parts.every((part) => part.length === 1))
+    return [spelledOut(parts.join('')), ...(whole ? [whole] : [])];
+  if (whole) return [whole];
+  return word.includes('\n') ? [parts.join('')] : [parts.join(' ')];
+}
+
+function letters(word: string, text: string, vocabulary: Vocabulary): string[] {
+  if (word.includes('-')) return hyphenated(word, vocabulary);
+  if (word.includes('.'))
+    return [spelledOut(word.replace(/\.|'s$/g, '')) + (word.endsWith("'s") ? "'s" : '')];
+  // An opening quotation mark can look like the apostrophe of 'round.
+  if (word.startsWith("'") && vocabulary.has(word.slice(1))) return [word, word.slice(1)];
+  if (!/^[A-Z]{2,5}$/.test(text) || vocabulary.has(word)) return [word];
+  return /[aeiouy]/.test(word) ? [word, spelledOut(word)] : [spelledOut(word), word];
+}
+
+/**
+ * Each acceptable way to say a printed word, the likeliest first, as normalised spellings with
+ * spaces between. Only numbers give a promise, so that ordinary words cost no wait.
+ */
+export function sayingsOf(context: Context, vocabulary: Vocabulary): string[] | Promise<string[]> {
+  const word = normalised(context.text);
+  if (vocabulary.isCustom(word)) return [word];
+  if (/\d/.test(word)) return number(word, context);
+  if (isRomanNumeral(context)) return romanNumeral(context, vocabulary);
+  // "$5 million" is "five million dollars".
+  const currency = currencyOf(context.previous);
+  if (currency && SCALE.test(word)) return [`${word} ${currency}`, word];
+  return abbreviation(word, context) ?? letters(word, context.text, vocabulary);
+}

@@ -1,0 +1,33 @@
+const ASCII = /^[ -~]*$/;
+
+const LIGATURES: Record<string, string> = {
+  æ: 'ae',
+  œ: 'oe',
+  ß: 'ss',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'th',
+  þ: 'th',
+  ı: 'i',
+};
+
+/** The form in which words are compared: lower case, plain apostrophes and hyphens. */
+export function normalised(word: string): string {
+  if (ASCII.test(word)) return word.toLowerCase().replaceAll('`', "'");
+  return word
+    .replace(/[‘’ʼʻ´`]/g, "'")
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[‐−]/g, '-')
+    .replace(/[\u00ad\u2060\ufeff]|\u200c|\u200d/g, '');
+}
+
+/** A normalised word as an English dictionary would spell it: "café" is "cafe". */
+export function unaccented(word: string): string {
+  if (ASCII.test(word)) return word;
+  return word
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[^ -~]/g, (letter) => LIGATURES[letter] ?? letter);
+}

@@ -1,0 +1,121 @@
+import { normalised } from './spelling.js';
+
+/** A printed word and where it starts. */
+export interface Token {
+  text: string;
+  offset: number;
+}
+
+/** What the splitting of text needs to know of the dictionaries, by normalised word. */
+export interface Vocabulary {
+  /** Any dictionary has it. */
+  has(word: string): boolean;
+  /** The user's own has it, so it is taken as it stands. */
+  isCustom(word: string): boolean;
+}
+
+/** Text between spaces. A word that a hyphen breaks at the end of a line stays together. */
+const CHUNK = /(?:\S*[a-z]-\r?\n[ \t]*(?=[a-z]))?[^\s\u200b]+/g;
+const PLAIN = /^([A-Za-z]+)[.,!?;:]?$/;
+
+const LETTER = String.raw`[\p{L}\p{N}\ufffd][\p{L}\p{N}\p{M}\ufffd\u00ad\u200c\u200d\u2060]*`;
+const INITIALS = String.raw`(?:[Pp]h|[A-Za-z])(?:\.[A-Za-z](?![\p{L}\p{N}]|['’]\p{L}))+(?:\.['’]s)?`;
+const NUMBER = String.raw`(?:(?<![^\s(])[-−])?[$£€#]?(?:\d+|(?<![\p{L}\p{N}.])\.\d+)(?:[.,:/]\d+)*[%¢°]?`;
+const PART = `(?:${INITIALS}|${NUMBER}(?:${LETTER})?|${LETTER})(?:['’‘\`´]${LETTER})*`;
+const HYPHEN = /[-‐‑](?:\r?\n[ \t]*)?/g;
+let wordPattern: RegExp | undefined;
+
+/** Compiled on first use: plain text never pays for the Unicode classes. */
+function wordsIn(chunk: string): IterableIterator<RegExpExecArray> {
+  wordPattern ??= new RegExp(`${PART}(?:${HYPHEN.source}${PART})*|[&+×÷=@%]`, 'gu');
+  return chunk.matchAll(wordPattern);
+}
+
+/** Dictionaries list these, but beside a hyphen they are not words. */
+const BOUND = new Set(
+  'anti bi co de dis ex mid mis multi non pre pro re semi sub tri un ish ing ed er est uh yo'.split(
+    ' ',
+  ),
+);
+
+function standsAlone(part: string, isInner: boolean, vocabulary: Vocabulary): boolean {
+  if (/\d/.test(part)) return true;
+  if (part.length === 1) return isInner && part === 'a';
+  return !BOUND.has(part) && vocabulary.has(part.replace(/'s$/, ''));
+}
+
+/** "well-known" is two words, as teachers count; "x-ray" and "re-enter" are one. */
+function splitAtHyphens(token: Token, vocabulary: Vocabulary): Token[] {
+  const { text, offset } = token;
+  const hyphens = [...text.matchAll(HYPHEN)].filter((hyphen) => hyphen.index > 0);
+  if (hyphens.length === 0 || vocabulary.isCustom(normalised(text))) return [token];
+  if (text.includes('\n') && vocabulary.has(normalised(text.replace(HYPHEN, '')))) return [token];
+  const starts = [0, ...hyphens.map((hyphen) => hyphen.index + hyphen[0].length)];
+  const parts = starts.map((start, i) => ({
+    text: text.slice(start, hyphens[i]?.index),
+    offset: offset + start,
+  }));
+  const allStandAlone = parts.every((part, i) =>
+    standsAlone(normalised(part.text), i > 0 && i < hyphens.length, vocabulary),
+  );
+  return allStandAlone ? parts : [token];
+}
+
+const isApostrophe = (mark: string | undefined): boolean => /['’‘]/.test(mark ?? '');
+
+/** Tells the apostrophes of 'tis, goin' and the dogs' from single quotation marks. */
+class Apostrophes {
+  private inQuotation = false;
+
+  constructor(private readonly vocabulary: Vocabulary) {}
+
+  /** The span of a word in its chunk, widened over the apostrophes that belong to it. */
+  widen(chunk: string, start: number, end: number): [number, number] {
+    const word = normalised(chunk.slice(start, end));
+    const closes = isApostrophe(chunk[end]);
+    if (isApostrophe(chunk[start - 1])) {
+      if (word === 'n' && closes) return [start - 1, end + 1];
+      if (word.length > 1 && !closes && this.vocabulary.has(`'${word}`)) start--;
+      else this.inQuotation = true;
+    }
+    if (closes && this.endsInApostrophe(word)) end++;
+    else if (/^[.,!?;:…—-]*['’]/.test(chunk.slice(end, end + 5))) this.inQuotation = false;
+    return [start, end];
+  }
+
+  private endsInApostrophe(word: string): boolean {
+    if (word.length > 4 && word.endsWith('in') && this.vocabulary.has(`${word}g`)) return true;
+    return !this.inQuotation && (/(s|in)$/.test(word) || this.vocabulary.has(`${word}'`));
+  }
+}
+
+/** A user's word such as `<unk>` or `c++`, which the rules would take apart. */
+function customWordIn(chunk: string, vocabulary: Vocabulary): Token | undefined {
+  const offset = chunk.search(/[^"“(]|$/);
+  let end = chunk.length;
+  while (end > offset && '.,!?;:"”)'.includes(chunk[end - 1])) end--;
+  return [
+    { text: chunk.slice(offset, end), offset },
+    { text: chunk, offset: 0 },
+  ].find(({ text }) => vocabulary.isCustom(normalised(text)));
+}
+
+/** The printed words of a text, without the punctuation round them. */
+export function tokenise(text: string, vocabulary: Vocabulary): Token[] {
+  const tokens: Token[] = [];
+  const apostrophes = new Apostrophes(vocabulary);
+  for (const { 0: chunk, index: offset } of text.matchAll(CHUNK)) {
+    const plain = PLAIN.exec(chunk)?.[1];
+    const whole = plain ? { text: plain, offset: 0 } : customWordIn(chunk, vocabulary);
+    if (whole) {
+      tokens.push({ text: whole.text, offset: offset + whole.offset });
+      continue;
+    }
+    for (const { 0: word, index } of wordsIn(chunk)) {
+      const [start, end] = apostrophes.widen(chunk, index, index + word.length);
+      const token = { text: chunk.slice(start, end), offset: offset + start };
+      for (const part of splitAtHyphens(token, vocabulary)) tokens.push(part);
+    }
+  }
+  return tokens;
+}
