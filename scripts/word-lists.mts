@@ -1,5 +1,6 @@
 // The last step of the build: writes the word lists that ts/language searches as bytes.
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 
 import { dictionary } from 'cmu-pronouncing-dictionary';
 
@@ -15,4 +16,19 @@ function pronunciations(): Map<string, string> {
   return entries;
 }
 
-writeFileSync(WordList.path('cmudict'), WordList.format(pronunciations()));
+/** Each word's possible tags. A word that is not listed is taken for a name. */
+function partsOfSpeech(words: Iterable<string>): Map<string, string> {
+  const fromTagger = createRequire(createRequire(import.meta.url).resolve('wink-pos-tagger'));
+  const lexicon: Record<string, string[]> = fromTagger('wink-lexicon/src/lexicon.js');
+  const tagsOf: (token: object, known: typeof lexicon) => string[] =
+    fromTagger('./unigram-tagger.js');
+  const entries = [...Object.keys(lexicon), ...words].map((word): [string, string] => [
+    word,
+    tagsOf({ value: word, normal: word, tag: 'word' }, lexicon).join(' '),
+  ]);
+  return new Map(entries.filter(([word, tags]) => tags !== 'NNP' && /^[!-~]+$/.test(word)));
+}
+
+const cmudict = pronunciations();
+writeFileSync(WordList.path('cmudict'), WordList.format(cmudict));
+writeFileSync(WordList.path('parts-of-speech'), WordList.format(partsOfSpeech(cmudict.keys())));

@@ -21,15 +21,22 @@ const ADDITIONS = new Map([
 export class Cmudict {
   private static loading: Promise<Cmudict> | undefined;
 
+  /** Only words that it has, so the cache is bounded. */
+  private readonly found = new Map<string, readonly Pronunciation[]>();
+
   private constructor(readonly list: WordList) {}
 
   static load(): Promise<Cmudict> {
     return (Cmudict.loading ??= WordList.load('cmudict').then((list) => new Cmudict(list)));
   }
 
-  lookup(word: string): Pronunciation[] | undefined {
+  lookup(word: string): readonly Pronunciation[] | undefined {
+    const cached = this.found.get(word);
+    if (cached) return cached;
     const entries = [...(this.list.get(word)?.split('|') ?? []), ADDITIONS.get(word) ?? []].flat();
     if (entries.length === 0) return undefined;
-    return distinct(entries.map((entry) => pronunciationOf(entry.split(' '))));
+    const pronunciations = distinct(entries.map((entry) => pronunciationOf(entry.split(' '))));
+    this.found.set(word, pronunciations);
+    return pronunciations;
   }
 }

@@ -4,7 +4,7 @@ import { Cmudict } from './cmudict.js';
 import { derivationOf } from './endings.js';
 import type { LexiconFile } from './lexicon-file.js';
 import { ARPABET, isVowel } from './phones.js';
-import { distinct } from './pronunciation.js';
+import { distinct, pronunciationOf, symbolsOf } from './pronunciation.js';
 import { sayingsOf } from './sayings.js';
 import { normalised, unaccented } from './spelling.js';
 import { tokenise, type Vocabulary } from './tokens.js';
@@ -144,8 +144,11 @@ export class Lexicon {
       ? shortened('$1$1$1')
       : [...shortened('$1'), ...shortened('$1$1')];
     if (listed.length > 0) return distinct(listed);
-    const { guessPronunciations } = await import('./letter-to-sound.js');
-    return guessPronunciations(spelling.replace(/(.)\1{2,}/g, '$1$1'));
+    const { LetterToSound } = await import('./letter-to-sound.js');
+    const guess = (await LetterToSound.bundled()).guess(spelling.replace(/(.)\1{2,}/g, '$1$1'));
+    if (guess.phones.length > 0) return [guess];
+    const names = Array.from(spelling, (letter) => symbolsOf(this.lookup(`${letter}.`)![0]));
+    return [pronunciationOf(names.flat())];
   }
 
   /** Where the user gives no stress: CMUdict's for the same phones, or else the first vowel. */

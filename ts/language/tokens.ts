@@ -18,17 +18,27 @@ export interface Vocabulary {
 const CHUNK = /(?:\S*[a-z]-\r?\n[ \t]*(?=[a-z]))?[^\s\u200b]+/g;
 const PLAIN = /^([A-Za-z]+)[.,!?;:]?$/;
 
-const LETTER = String.raw`[\p{L}\p{N}\ufffd][\p{L}\p{N}\p{M}\ufffd\u00ad\u200c\u200d\u2060]*`;
-const INITIALS = String.raw`(?:[Pp]h|[A-Za-z])(?:\.[A-Za-z](?![\p{L}\p{N}]|['’]\p{L}))+(?:\.['’]s)?`;
-const NUMBER = String.raw`(?:(?<![^\s(])[-−])?[$£€#]?(?:\d+|(?<![\p{L}\p{N}.])\.\d+)(?:[.,:/]\d+)*[%¢°]?`;
-const PART = `(?:${INITIALS}|${NUMBER}(?:${LETTER})?|${LETTER})(?:['’‘\`´]${LETTER})*`;
 const HYPHEN = /[-‐‑](?:\r?\n[ \t]*)?/g;
-let wordPattern: RegExp | undefined;
 
-/** Compiled on first use: plain text never pays for the Unicode classes. */
+/** Matches a word, a number or a spoken symbol, given the characters that words are made of. */
+function wordPattern(letter: string, inner: string): RegExp {
+  const run = `[${letter}][${letter}${inner}]*`;
+  const initials = String.raw`(?:[Pp]h|[A-Za-z])(?:\.[A-Za-z](?![${letter}]|['’][${letter}]))+(?:\.['’]s)?`;
+  const digits = String.raw`(?:\d+|(?<![${letter}.])\.\d+)(?:[.,:/]\d+)*`;
+  const number = String.raw`(?:(?<![^\s(])[-−])?[$£€#]?${digits}[%¢°]?`;
+  const part = `(?:${initials}|${number}(?:${run})?|${run})(?:['’‘\`´]${run})*`;
+  return new RegExp(`${part}(?:${HYPHEN.source}${part})*|[&+×÷=@%]`, 'gu');
+}
+
+// Unicode classes take 10 ms to compile, so only a word that needs them waits for that.
+const ASCII_AND_PUNCTUATION = /^[\s -~‐-…]*$/;
+const ASCII_WORD = wordPattern('A-Za-z0-9', '');
+let anyWord: RegExp | undefined;
+
 function wordsIn(chunk: string): IterableIterator<RegExpExecArray> {
-  wordPattern ??= new RegExp(`${PART}(?:${HYPHEN.source}${PART})*|[&+×÷=@%]`, 'gu');
-  return chunk.matchAll(wordPattern);
+  if (ASCII_AND_PUNCTUATION.test(chunk)) return chunk.matchAll(ASCII_WORD);
+  anyWord ??= wordPattern(String.raw`\p{L}\p{N}\ufffd`, String.raw`\p{M}\u00ad\u200c\u200d\u2060`);
+  return chunk.matchAll(anyWord);
 }
 
 /** Dictionaries list these, but beside a hyphen they are not words. */
