@@ -1,0 +1,141 @@
+//! Decodes, mixes and resamples one packet at a time.
+
+use std::sync::atomic::AtomicBool;
+
+use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
+use symphonia::core::codecs::registry::RegisterableAudioDecoder;
+use symphonia::core::packet::Packet;
+use symphonia::core::units::Duration;
+use symphonia_adapter_libopus::OpusDecoder;
+
+use super::container::{Container, Encoded};
+use super::mix::Mixer;
+use super::{MAX_SECONDS, Recording, Span, check_cancelled};
+use crate::{Error, Resampler, SAMPLE_RATE};
+
+/// Decoding starts this many seconds before a span, so that a lossy decoder has settled.
+const RUN_UP: f64 = 0.5;
+/// How many seconds the audio may fall short of its header's duration, for codecs' padding.
+const SHORTFALL: f64 = 0.1;
+/// Past this many samples, the rest of the file is measured before it is decoded.
+const LONG: usize = 120 * SAMPLE_RATE as usize;
+
+struct Decoder {
+    codec: Box<dyn AudioDecoder>,
+    is_opus: bool,
+    planes: Vec<Vec<f32>>,
+}
+
+impl Decoder {
+    fn new(mut parameters: AudioCodecParameters) -> Result<Self, Error> {
+        let is_opus = parameters.codec == CODEC_ID_OPUS;
+        let codec = if is_opus {
+            // Opus decodes straight to our rate. Timestamps already tell what lead-in to drop.
+            parameters.sample_rate = Some(SAMPLE_RATE);
+            parameters.extra_data = None;
+            OpusDecoder::try_registry_new(&parameters, &Default::default())
+        } else {
+            symphonia::default::get_codecs().make_audio_decoder(&parameters, &Default::default())
+        }?;
+        Ok(Self { codec, is_opus, planes: Vec::new() })
+    }
+
+    /// Decodes into `planes`, and returns the sample rate.
+    fn decode(&mut self, mut packet: Packet, container: &Container) -> Result<u32, Error> {
+        if self.is_opus {
+            for trim in [&mut packet.trim_start, &mut packet.trim_end] {
+                let samples = container.seconds(*trim) * f64::from(SAMPLE_RATE);
+                *trim = Duration::new(samples.round() as u64);
+            }
+        }
+        let audio = self.codec.decode(&packet)?;
+        audio.copy_to_vecs_planar(&mut self.planes);
+        Ok(audio.spec().rate())
+    }
+}
+
+/// The state that the first decoded packet sets up: headers can be wrong about the rate.
+struct Timeline {
+    rate: u32,
+    /// The number of the next sample to be decoded.
+    position: i64,
+    resampler: Resampler,
+}
+
+impl Timeline {
+    fn new(rate: u32, start: f64) -> Result<Self, Error> {
+        let position = (start * f64::from(rate)).round() as i64;
+        Ok(Self { rate, position, resampler: Resampler::new(rate)? })
+    }
+
+    fn seconds(&self) -> f64 {
+        self.position as f64 / f64::from(self.rate)
+    }
+}
+
+/// Opens the file at or before `seconds`.
+fn open_at(encoded: &Encoded, seconds: f64) -> Result<Container<'_>, Error> {
+    let mut container = Container::open(encoded)?;
+    // Files without an index may refuse to seek, and then stand anywhere.
+    if seconds <= 0.0 || container.seek(seconds) { Ok(container) } else { Container::open(encoded) }
+}
+
+/// Refuses an overlong file from its packets' times alone, since a header may be silent or wrong.
+fn survey(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<(), Error> {
+    let seconds = span.seconds();
+    if seconds.end - seconds.start > MAX_SECONDS {
+        let mut container = open_at(encoded, seconds.start)?;
+        while let Some(packet) = container.next_packet()? {
+            check_cancelled(cancelled)?;
+            span.check_length(container.start_of(&packet))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn decode(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<Recording, Error> {
+    let wanted = span.seconds();
+    let mut container = open_at(encoded, wanted.start - RUN_UP)?;
+    let stated = container.stated_seconds().unwrap_or(0.0);
+    span.check_length(stated)?;
+    let mut decoder = Decoder::new(container.codec()?)?;
+    let mut mixer = Mixer::default();
+    let mut timeline: Option<Timeline> = None;
+    let mut samples = Vec::new();
+    while let Some(packet) = container.next_packet()? {
+        check_cancelled(cancelled)?;
+        let start = container.start_of(&packet);
+        if timeline.is_none() && start + container.seconds(packet.dur) < wanted.start - RUN_UP {
+            continue;
+        }
+        let rate = decoder.decode(packet, &container)?;
+        let count = decoder.planes.first().map_or(0, Vec::len);
+        let timeline = match &mut timeline {
+            _ if count == 0 => continue,
+            Some(timeline) if timeline.rate == rate => timeline,
+            Some(_) => return Err(Error::Unsupported("a change of sample rate".into())),
+            None => timeline.insert(Timeline::new(rate, start)?),
+        };
+        let kept = span.select(rate, timeline.position, count);
+        let mix = mixer.mix(decoder.planes.iter().map(|plane| &plane[kept.clone()]))?;
+        let was_short = samples.len() < LONG;
+        timeline.resampler.push(mix, &mut samples);
+        timeline.position = timeline.position.saturating_add(count as i64);
+        span.check_length(timeline.seconds())?;
+        if timeline.seconds() >= wanted.end {
+            break;
+        }
+        if was_short && samples.len() >= LONG {
+            survey(encoded, span, cancelled)?;
+        }
+    }
+    let reached = timeline.as_ref().map_or(wanted.start, Timeline::seconds);
+    if reached + SHORTFALL < stated.min(wanted.end) {
+        return Err(Error::Truncated);
+    }
+    if let Some(timeline) = timeline {
+        timeline.resampler.finish(&mut samples);
+    }
+    Ok(Recording { samples, clipped_share: mixer.clipped_share() })
+}

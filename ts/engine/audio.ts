@@ -1,0 +1,53 @@
+import { types } from 'node:util';
+import { HornbookError } from '../errors.js';
+import { native, runJob } from './native.js';
+
+/** The rate of the samples that the engine works on. */
+export const SAMPLE_RATE = 16_000;
+
+/** A path, a file's bytes, mono samples with full scale at 1, or a part of a file in seconds. */
+export type Audio =
+  | string
+  | Uint8Array
+  | { samples: Float32Array; sampleRate: number }
+  | { path: string; start?: number; end?: number };
+
+function isTime(value: unknown): boolean {
+  return value === undefined || typeof value === 'number';
+}
+
+/** Checks the shape as well, since JavaScript callers can pass anything. */
+export function toNativeAudio(audio: Audio): native.AudioInput {
+  if (typeof audio === 'string') return { path: audio };
+  if (types.isUint8Array(audio)) return { bytes: audio };
+  if (typeof audio === 'object' && audio !== null) {
+    if ('samples' in audio) {
+      const { samples, sampleRate } = audio;
+      if (types.isFloat32Array(samples) && sampleRate > 0 && sampleRate < 2 ** 31) {
+        return { samples, sampleRate: Math.round(sampleRate) };
+      }
+    } else if (typeof audio.path === 'string' && isTime(audio.start) && isTime(audio.end)) {
+      return { path: audio.path, start: audio.start, end: audio.end };
+    }
+  }
+  throw new HornbookError(
+    'USAGE',
+    "audio must be a path, a file's bytes, { samples: Float32Array, sampleRate } or { path, start, end }",
+  );
+}
+
+/** The audio as mono samples at 16 kHz. */
+export function loadSamples(
+  audio: Audio,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<Float32Array> {
+  return runJob(signal, (cancel) => native.loadSamples(toNativeAudio(audio), cancel));
+}
+
+/** Hertz for each 10 ms of 16 kHz samples, and 0 where they are unvoiced. */
+export function trackPitch(
+  samples: Float32Array,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<Float32Array> {
+  return runJob(signal, (cancel) => native.trackPitch(samples, cancel));
+}
