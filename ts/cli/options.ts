@@ -1,0 +1,89 @@
+import { statSync } from 'node:fs';
+import { extname, resolve } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+import { isTablePath, readText, type WorkOptions } from '../index.js';
+import { usageError } from './program.js';
+import { showProgress } from './progress.js';
+
+/** The options that several commands share. */
+export const option = {
+  model: () => new Option('--model <file>', 'an acoustic model, in place of the bundled one'),
+  lexicon: () => new Option('--lexicon <file>', 'a CMU, HTK or MFA pronouncing dictionary'),
+  json: () => new Option('--json', 'print JSON'),
+  threads: () =>
+    new Option('--threads <count>', 'cores to use (default: all)').argParser(parseCount),
+  out: () =>
+    new Option('--out <table>', 'write a .csv, .tsv, .jsonl, .arrow or .parquet table').argParser(
+      parseTablePath,
+    ),
+  text: () => new Option('--text <text>', 'the text that was to be read').conflicts('textFile'),
+  textFile: () => new Option('--text-file <file>', 'a file that holds the text'),
+  timeLimit: () =>
+    new Option('--time-limit <seconds>', 'score only this long, from the first word').argParser(
+      parseSeconds,
+    ),
+  assisted: () =>
+    new Option('--assisted <indices>', 'words that a tutor gave away, from 0: "3,17"').argParser(
+      parseIndices,
+    ),
+  redis: () =>
+    new Option('--redis <url>', 'share the work among `hornbook worker` processes on this Redis'),
+  work: () => new Option('--work <dir>', "the folder for work files, under every worker's --root"),
+};
+
+export function parseCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1 up.');
+}
+
+export function parseSeconds(text: string): number {
+  const seconds = Number(text);
+  if (seconds > 0 && Number.isFinite(seconds)) return seconds;
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
+
+function parseIndices(text: string): number[] {
+  if (/^[\d\s,]*$/.test(text)) return (text.match(/\d+/g) ?? []).map(Number);
+  throw new InvalidArgumentError('Give word indices, such as 0,4,7.');
+}
+
+/** Refuses a wrong extension now, and not when the work is done. */
+export function parseTablePath(path: string): string {
+  if (isTablePath(path)) return path;
+  throw new InvalidArgumentError('End it with .csv, .tsv, .jsonl, .arrow or .parquet.');
+}
+
+/** Tells a MANIFEST, which is a table or a folder, from AUDIO. */
+export function isManifest(path: string): boolean {
+  if (/^\.(xlsx?|ods|numbers)$/i.test(extname(path))) {
+    throw usageError(`${path} is a workbook: save its sheet as CSV, and give that`);
+  }
+  return isTablePath(path) || (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
+}
+
+/** Refuses any of the named options that was given, since it has no meaning for this input. */
+export function refuseOptions(options: object, names: readonly string[], reason: string): void {
+  const given = names.find((name) => Reflect.get(options, name) !== undefined);
+  const flag = given?.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  if (flag) throw usageError(`leave out --${flag}: ${reason}`);
+}
+
+export function refuseOverwrite(input: string, ...outputs: (string | undefined)[]): void {
+  if (outputs.some((output) => output && resolve(output) === resolve(input))) {
+    throw usageError(`the results would overwrite ${input}: give them another name`);
+  }
+}
+
+export async function textOf(options: { text?: string; textFile?: string }): Promise<string> {
+  if (options.textFile !== undefined) return readText(options.textFile);
+  if (options.text !== undefined) return options.text;
+  throw usageError('give the text that was read, with --text or --text-file');
+}
+
+/** What a long call needs: threads, progress, and a signal that Ctrl-C fires. */
+export function workOptions({ threads }: { threads?: number }): WorkOptions {
+  const interrupt = new AbortController();
+  // Only once, so that a second Ctrl-C ends the process at once.
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
+  return { threads, signal: interrupt.signal, onProgress: showProgress };
+}

@@ -1,0 +1,111 @@
+import { extname } from 'node:path';
+import { HornbookError, messageOf } from '../errors.js';
+import { readBytes } from '../files.js';
+import { arrow, columnsOf, type Table } from './arrow.js';
+import { columnsFromRows, rowsFromColumns, type Source } from './columns.js';
+import { delimitedHeader, delimitedRows, readDelimited } from './delimited.js';
+import { readParquet, writeParquet } from './parquet.js';
+import { readText } from './text.js';
+
+/** The parts of one table, in order. There is at least one, and all have the same columns. */
+export type Parts = AsyncIterable<Table> | Iterable<Table>;
+
+interface Format {
+  /** `expected` names columns by which a header can be told from a title. */
+  read(path: string, expected: readonly string[]): Promise<Source>;
+  write(parts: Parts): AsyncIterable<string | Uint8Array>;
+}
+
+const delimited = (separator: string): Format => ({
+  read: (path, expected) => readDelimited(path, separator, expected),
+  async *write(parts) {
+    let first = true;
+    for await (const part of parts) {
+      const columns = columnsOf(part);
+      if (first) yield delimitedHeader(columns, separator);
+      first = false;
+      yield delimitedRows(columns, separator);
+    }
+  },
+});
+
+const jsonLines: Format = {
+  async read(path) {
+    const rows: object[] = [];
+    const rowNumbers: number[] = [];
+    const faults = new Map<number, string>();
+    (await readText(path)).split('\n').forEach((line, at) => {
+      if (!line.trim()) return;
+      const row = parseObject(line);
+      if (!row) faults.set(rows.length, 'it is not one JSON object');
+      rows.push(row ?? {});
+      rowNumbers.push(at + 1);
+    });
+    if (faults.size > 0 && faults.size === rows.length) {
+      throw new HornbookError('TABLE', `${path} is not JSON Lines: put one object on each line`);
+    }
+    return { columns: columnsFromRows(rows), rowNumbers, faults };
+  },
+  async *write(parts) {
+    for await (const part of parts) {
+      yield rowsFromColumns(columnsOf(part))
+        .map((row) => `${JSON.stringify(row)}\n`)
+        .join('');
+    }
+  },
+};
+
+function parseObject(line: string): object | null {
+  try {
+    const value: unknown = JSON.parse(line);
+    return typeof value === 'object' && !Array.isArray(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Reads a binary format, and names the file when its library refuses it. */
+const binary =
+  (name: string, parse: (bytes: Buffer) => Promise<Source['columns']>): Format['read'] =>
+  async (path) => {
+    const bytes = await readBytes(path);
+    try {
+      return { columns: await parse(bytes) };
+    } catch (error) {
+      const message = `${path} cannot be read as ${name}: ${messageOf(error)}`;
+      throw new HornbookError('TABLE', message, { cause: error });
+    }
+  };
+
+const arrowFile: Format = {
+  read: binary('Arrow', async (bytes) => columnsOf(arrow().tableFromIPC(bytes))),
+  async *write(parts) {
+    const writer = new (arrow().RecordBatchFileWriter)();
+    for await (const part of parts) for (const batch of part.batches) writer.write(batch);
+    yield writer.finish().toUint8Array(true);
+  },
+};
+
+const FORMATS = new Map<string, Format>([
+  ['.csv', delimited(',')],
+  ['.tsv', delimited('\t')],
+  // What Excel calls its tab-separated text.
+  ['.txt', delimited('\t')],
+  ['.jsonl', jsonLines],
+  ['.ndjson', jsonLines],
+  ['.arrow', arrowFile],
+  ['.feather', arrowFile],
+  ['.parquet', { read: binary('Parquet', readParquet), write: writeParquet }],
+]);
+
+/** Whether a path's extension is that of a table. */
+export function isTablePath(path: string): boolean {
+  return FORMATS.has(extname(path).toLowerCase());
+}
+
+export function formatOf(path: string): Format {
+  const format = FORMATS.get(extname(path).toLowerCase());
+  if (format) return format;
+  const message = `${path} is not a table: use a .csv, .tsv, .jsonl, .arrow or .parquet file`;
+  throw new HornbookError('USAGE', message);
+}
