@@ -3,4 +3,5 @@
 pub mod audio;
 pub mod job;
 pub mod tensors;
+pub mod trees;
 
