@@ -8,7 +8,7 @@ use crate::resample::RATES;
 /// Why a recording could not be loaded. The caller adds the recording's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{0}")]
+    #[error("{}", reason(.0))]
     Io(io::Error),
     #[error("it holds no audio")]
     Empty,
@@ -32,6 +32,13 @@ pub enum Error {
     Limit,
     #[error("the call was cancelled")]
     Cancelled,
+}
+
+fn reason(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file".into(),
+        _ => error.to_string(),
+    }
 }
 
 impl From<io::Error> for Error {

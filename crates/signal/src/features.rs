@@ -96,3 +96,15 @@ pub fn power(samples: &[f32]) -> Vec<f32> {
     let (frames, _) = samples.as_chunks::<HOP>();
     frames.iter().map(|frame| sum(frame, |sample| sample * sample) / HOP as f32).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_and_the_baseline_vectors_give_the_same_bits() {
+        let samples: Vec<f32> = (0..8000u16).map(|i| (f32::from(i).powi(2) * 1e-4).sin()).collect();
+        let baseline = MFCC.filterbank.features(Level::baseline(), &*MFCC, &samples, 0..50, HOP);
+        assert_eq!(mfcc(&samples, 0..50), baseline);
+    }
+}

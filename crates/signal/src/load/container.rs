@@ -3,17 +3,27 @@
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::{AudioCodecParameters, well_known::CODEC_ID_OPUS};
 use symphonia::core::errors::Error as DecoderError;
+use symphonia::core::formats::TrackType;
 use symphonia::core::formats::prelude::*;
+use symphonia::core::formats::probe::{Hint, Probe, ProbeOptions};
 use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_MKV, FORMAT_ID_MP3};
-use symphonia::core::formats::{TrackType, probe::Hint};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 use super::sphere::{self, SphereReader};
-use super::wav::Mended;
+use super::wav::{Mended, is_wav};
 use crate::Error;
+
+/// Looks only near the start of a file: far enough in, any bytes pass for an MP3 frame.
+static PROBE: LazyLock<Probe> = LazyLock::new(|| {
+    let options = ProbeOptions { max_probe_depth: 4096, ..Default::default() };
+    let mut probe = Probe::new_with_options(&options);
+    symphonia::default::register_enabled_formats(&mut probe);
+    probe
+});
 
 pub enum Encoded {
     File(PathBuf),
@@ -22,9 +32,16 @@ pub enum Encoded {
 
 pub struct Container<'a> {
     reader: Box<dyn FormatReader + 'a>,
-    track: Track,
+    track: u32,
+    codec: AudioCodecParameters,
     /// The seconds in one unit of the track's timestamps.
     tick: f64,
+    /// The timestamp of the first sample. An encoder's lead-in lies before it.
+    origin: f64,
+    /// The header's duration, unless there is none or the reader has only guessed it.
+    stated_seconds: Option<f64>,
+    /// A packet that was read to check a seek.
+    peeked: Option<Packet>,
 }
 
 fn probe<'a>(
@@ -40,21 +57,26 @@ fn probe<'a>(
         opening if opening.starts_with(sphere::MARKER) => {
             return Ok(Box::new(SphereReader::new(stream(Box::new(source)), size)?));
         }
-        [b'R', b'I', b'F', b'F', .., b'W', b'A', b'V', b'E'] => {
-            stream(Box::new(Mended::new(source, size)?))
-        }
+        opening if is_wav(opening) => stream(Box::new(Mended::new(source, size)?)),
         _ => stream(Box::new(source)),
     };
-    let probe = symphonia::default::get_probe();
-    let found = probe.probe(&Hint::new(), stream, Default::default(), Default::default());
+    let found = PROBE.probe(&Hint::new(), stream, Default::default(), Default::default());
     found.map_err(|error| match error {
         DecoderError::Unsupported(what) if what.contains("probe") => Error::NotAudio,
+        DecoderError::Unsupported(what) if what.contains("missing") => Error::Truncated,
         other => other.into(),
     })
 }
 
 impl<'a> Container<'a> {
-    pub fn open(encoded: &'a Encoded) -> Result<Self, Error> {
+    /// Opens a file at a packet that begins no later than `seconds`.
+    pub fn open_at(encoded: &'a Encoded, seconds: f64) -> Result<Self, Error> {
+        let mut container = Self::open(encoded)?;
+        // Some readers refuse to seek, or land too late. Those files are read from the start.
+        if seconds <= 0.0 || container.seek(seconds) { Ok(container) } else { Self::open(encoded) }
+    }
+
+    fn open(encoded: &'a Encoded) -> Result<Self, Error> {
         let reader = match encoded {
             Encoded::Bytes(bytes) => probe(Cursor::new(bytes), bytes.len() as u64)?,
             Encoded::File(path) => {
@@ -67,53 +89,74 @@ impl<'a> Container<'a> {
             }
         };
         let track = reader.default_track(TrackType::Audio).ok_or(Error::Empty)?.clone();
+        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
+        let codec = codec.cloned().ok_or_else(|| Error::Unsupported("unknown codec".into()))?;
         let base = track.time_base.ok_or_else(|| Error::Damaged("no sample rate".into()))?;
         let tick = f64::from(base.numer.get()) / f64::from(base.denom.get());
-        Ok(Self { reader, track, tick })
-    }
-
-    pub fn codec(&self) -> Result<AudioCodecParameters, Error> {
-        let parameters = self.track.codec_params.as_ref().and_then(|codec| codec.audio());
-        parameters.cloned().ok_or_else(|| Error::Unsupported("unknown codec".into()))
-    }
-
-    /// The duration in the header, unless the format's reader has only guessed it.
-    pub fn stated_seconds(&self) -> Option<f64> {
-        let guessed = match self.reader.format_info().format {
-            FORMAT_ID_MP3 => self.track.delay.is_none(),
-            FORMAT_ID_ADTS | FORMAT_ID_MKV => true,
-            _ => false,
+        // Only Opus counts its lead-in in its timestamps; other codecs make those negative.
+        let lead_in = f64::from(track.delay.filter(|_| codec.codec == CODEC_ID_OPUS).unwrap_or(0));
+        let guessed = match reader.format_info().format {
+            FORMAT_ID_MP3 => track.delay.is_none(),
+            format => format == FORMAT_ID_ADTS,
         };
-        self.track.duration.filter(|_| !guessed).map(|duration| self.seconds(duration))
+        let stated = track.duration.filter(|_| !guessed);
+        Ok(Self {
+            stated_seconds: stated.map(|ticks| (ticks.get() as f64 - lead_in) * tick),
+            origin: track.start_ts.get().max(0) as f64 + lead_in,
+            track: track.id,
+            peeked: None,
+            reader,
+            codec,
+            tick,
+        })
+    }
+
+    fn seek(&mut self, seconds: f64) -> bool {
+        let ts = Timestamp::new((self.origin + seconds / self.tick) as i64);
+        let to = SeekTo::Timestamp { ts, track_id: self.track };
+        if self.reader.seek(SeekMode::Accurate, to).is_ok() {
+            self.peeked = self.next_packet().ok().flatten();
+        }
+        self.peeked.as_ref().is_some_and(|packet| packet.pts <= ts)
+    }
+
+    pub fn codec(&self) -> &AudioCodecParameters {
+        &self.codec
+    }
+
+    pub fn stated_seconds(&self) -> Option<f64> {
+        self.stated_seconds
     }
 
     pub fn seconds(&self, duration: Duration) -> f64 {
         duration.get() as f64 * self.tick
     }
 
-    /// The timestamp of the first sample. An encoder's lead-in has negative ones.
-    fn origin(&self) -> f64 {
-        self.track.start_ts.get().max(0) as f64
-    }
-
     /// When the audio that is kept of this packet begins.
     pub fn start_of(&self, packet: &Packet) -> f64 {
-        (packet.pts.get() as f64 - self.origin()) * self.tick + self.seconds(packet.trim_start)
-    }
-
-    /// Moves to a packet at or before `seconds`, and says whether that worked.
-    pub fn seek(&mut self, seconds: f64) -> bool {
-        let ts = Timestamp::new((self.origin() + seconds / self.tick) as i64);
-        let to = SeekTo::Timestamp { ts, track_id: self.track.id };
-        self.reader.seek(SeekMode::Accurate, to).is_ok()
+        (packet.pts.get() as f64 - self.origin) * self.tick + self.seconds(packet.trim_start)
     }
 
     pub fn next_packet(&mut self) -> Result<Option<Packet>, Error> {
+        if let Some(packet) = self.peeked.take() {
+            return Ok(Some(packet));
+        }
+        let format = self.reader.format_info().format;
         loop {
-            match self.reader.next_packet()? {
-                Some(packet) if packet.track_id != self.track.id => {}
-                packet => return Ok(packet),
-            }
+            return match self.reader.next_packet().map_err(Error::from) {
+                Ok(Some(packet)) if packet.track_id != self.track => continue,
+                // The reader would cut off whatever follows the end that it guessed.
+                Ok(Some(mut packet))
+                    if format == FORMAT_ID_MP3 && self.stated_seconds.is_none() =>
+                {
+                    packet.dur = packet.block_dur();
+                    packet.trim_end = Duration::ZERO;
+                    Ok(Some(packet))
+                }
+                // Browsers write WebM with no length and no end mark.
+                Err(Error::Truncated) if format == FORMAT_ID_MKV => Ok(None),
+                other => other,
+            };
         }
     }
 }

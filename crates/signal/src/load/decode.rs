@@ -74,18 +74,11 @@ impl Timeline {
     }
 }
 
-/// Opens the file at or before `seconds`.
-fn open_at(encoded: &Encoded, seconds: f64) -> Result<Container<'_>, Error> {
-    let mut container = Container::open(encoded)?;
-    // Files without an index may refuse to seek, and then stand anywhere.
-    if seconds <= 0.0 || container.seek(seconds) { Ok(container) } else { Container::open(encoded) }
-}
-
 /// Refuses an overlong file from its packets' times alone, since a header may be silent or wrong.
 fn survey(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<(), Error> {
     let seconds = span.seconds();
     if seconds.end - seconds.start > MAX_SECONDS {
-        let mut container = open_at(encoded, seconds.start)?;
+        let mut container = Container::open_at(encoded, seconds.start)?;
         while let Some(packet) = container.next_packet()? {
             check_cancelled(cancelled)?;
             span.check_length(container.start_of(&packet))?;
@@ -96,17 +89,18 @@ fn survey(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<(), E
 
 pub fn decode(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<Recording, Error> {
     let wanted = span.seconds();
-    let mut container = open_at(encoded, wanted.start - RUN_UP)?;
+    let run_up = wanted.start - RUN_UP;
+    let mut container = Container::open_at(encoded, run_up)?;
     let stated = container.stated_seconds().unwrap_or(0.0);
     span.check_length(stated)?;
-    let mut decoder = Decoder::new(container.codec()?)?;
+    let mut decoder = Decoder::new(container.codec().clone())?;
     let mut mixer = Mixer::default();
     let mut timeline: Option<Timeline> = None;
     let mut samples = Vec::new();
     while let Some(packet) = container.next_packet()? {
         check_cancelled(cancelled)?;
         let start = container.start_of(&packet);
-        if timeline.is_none() && start + container.seconds(packet.dur) < wanted.start - RUN_UP {
+        if timeline.is_none() && run_up > 0.0 && start + container.seconds(packet.dur) < run_up {
             continue;
         }
         let rate = decoder.decode(packet, &container)?;
@@ -115,6 +109,8 @@ pub fn decode(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<R
             _ if count == 0 => continue,
             Some(timeline) if timeline.rate == rate => timeline,
             Some(_) => return Err(Error::Unsupported("a change of sample rate".into())),
+            // A piece of a stream may be stamped with any time, but is taken to begin at once.
+            None if run_up <= 0.0 => timeline.insert(Timeline::new(rate, start.min(0.0))?),
             None => timeline.insert(Timeline::new(rate, start)?),
         };
         let kept = span.select(rate, timeline.position, count);
@@ -130,7 +126,7 @@ pub fn decode(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<R
             survey(encoded, span, cancelled)?;
         }
     }
-    let reached = timeline.as_ref().map_or(wanted.start, Timeline::seconds);
+    let reached = timeline.as_ref().map_or(run_up.max(0.0), Timeline::seconds);
     if reached + SHORTFALL < stated.min(wanted.end) {
         return Err(Error::Truncated);
     }

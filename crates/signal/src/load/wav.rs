@@ -4,6 +4,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use symphonia::core::io::MediaSource;
 
+/// RF64 is WAV whose lengths are placeholders.
+pub fn is_wav(opening: &[u8]) -> bool {
+    (opening.starts_with(b"RIFF") || opening.starts_with(b"RF64")) && opening.ends_with(b"WAVE")
+}
+
 /// Recorders that stream put 0 in the header, or a length near 2 GB or 4 GB.
 fn is_placeholder(length: u32) -> bool {
     matches!(length, 0 | 0x7FFF_0000..=0x8000_0000 | 0xFFFF_0000..)
@@ -13,8 +18,8 @@ fn is_placeholder(length: u32) -> bool {
 pub struct Mended<S> {
     source: S,
     position: u64,
-    /// Places in the file, and the lengths to show there.
-    lengths: [(u64, u32); 2],
+    /// Places in the file, and the bytes to show there.
+    patches: [(u64, [u8; 4]); 3],
 }
 
 impl<S: MediaSource> Mended<S> {
@@ -34,7 +39,8 @@ impl<S: MediaSource> Mended<S> {
         let rest = u32::try_from(size.saturating_sub(chunk + 8)).unwrap_or(u32::MAX);
         let length = if is_placeholder(length) { rest } else { length };
         source.rewind()?;
-        Ok(Self { source, position: 0, lengths: [(4, u32::MAX), (chunk + 4, length)] })
+        let patches = [(0, *b"RIFF"), (4, [0xFF; 4]), (chunk + 4, length.to_le_bytes())];
+        Ok(Self { source, position: 0, patches })
     }
 }
 
@@ -42,8 +48,8 @@ impl<S: Read> Read for Mended<S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
         let read = self.position..self.position + count as u64;
-        for (start, length) in self.lengths {
-            for (place, byte) in (start..).zip(length.to_le_bytes()) {
+        for (start, bytes) in self.patches {
+            for (place, byte) in (start..).zip(bytes) {
                 if read.contains(&place) {
                     buffer[(place - read.start) as usize] = byte;
                 }
