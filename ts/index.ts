@@ -4,10 +4,28 @@
 export { type ErrorCode, HornbookError } from './errors.js';
 export type { Progress, WorkOptions } from './progress.js';
 
+export { Lexicon } from './language/lexicon.js';
+export type { Break, Pronunciation, SpokenWord, Word } from './language/word.js';
+export { Decoder, type DecoderOptions, type Decoding } from './recognition/decode.js';
+
 export { isTablePath } from './tables/formats.js';
 export type { ManifestInput } from './tables/manifest.js';
 export { type Cell, readTable, rowsOf, type Table, writeTable } from './tables/table.js';
 export { readText } from './tables/text.js';
+
+export type { ClusterOptions } from './jobs/runner.js';
+export type { WorkerOptions } from './jobs/worker.js';
+export { type AlignAllOptions, type AlignedCorpus, Aligner } from './recognition/aligner.js';
+export type { AlignedWord, Alignment } from './recognition/alignment-files.js';
+export const runWorker = lazy(async () => (await import('./worker.js')).runWorker);
+
+export type { NodeSummary, TreeSummary } from './prosody/describe.js';
+export { combineReadings, type Measures } from './prosody/measures.js';
+export type { Norms } from './prosody/norms.js';
+export type { ModelSummary } from './report/inspect.js';
+export type { TrainProsodyOptions } from './training/prosody.js';
+export const inspectModel = lazy(async () => (await import('./report/inspect.js')).inspectModel);
+export const trainProsody = lazy(async () => (await import('./training/prosody.js')).trainProsody);
 
 /** An asynchronous function whose module is loaded when it is first called. */
 function lazy<Args extends unknown[], Result>(

@@ -1,15 +1,26 @@
 #!/usr/bin/env node
+import { addDecode } from './decode.js';
+import { addAlign } from './align.js';
+import { addInspect } from './inspect.js';
+import { addTrainProsody } from './train-prosody.js';
+import { addWorker } from './worker.js';
 import { command, createProgram, run } from './program.js';
 
 const program = createProgram();
 // Commands, in the order that --help lists them.
+addDecode(program);
+addAlign(program);
 
 const train = command(program, 'train', 'train a model on your own recordings', [
   'hornbook train acoustic corpus.csv --out acoustic.model',
 ]);
+addTrainProsody(train);
 
 const experiment = command(program, 'experiment', "repeat one of the two papers' studies", [
   'hornbook experiment letters --train train.csv --test test.csv --out study',
 ]);
+
+addWorker(program);
+addInspect(program);
 
 void run(program);
