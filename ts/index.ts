@@ -27,6 +27,23 @@ export type { TrainProsodyOptions } from './training/prosody.js';
 export const inspectModel = lazy(async () => (await import('./report/inspect.js')).inspectModel);
 export const trainProsody = lazy(async () => (await import('./training/prosody.js')).trainProsody);
 
+export type { LetterFindings } from './experiments/letters/findings.js';
+export type { LetterStudy, LetterStudyOptions } from './experiments/letters/study.js';
+export type { LetterResult, Reason } from './letters/result.js';
+export type { LetterTask } from './letters/tasks.js';
+export {
+  LetterVerifier,
+  type LetterVerifierFiles,
+  type VerifyAllOptions,
+  type VerifyOptions,
+} from './letters/verifier.js';
+export const experimentLetters = lazy(
+  async () => (await import('./experiments/letters/study.js')).experimentLetters,
+);
+export const writeLetterReport = lazy(
+  async () => (await import('./report/letters.js')).writeLetterReport,
+);
+
 /** An asynchronous function whose module is loaded when it is first called. */
 function lazy<Args extends unknown[], Result>(
   load: () => Promise<(...args: Args) => Promise<Result>>,

@@ -1,13 +1,16 @@
 #!/usr/bin/env node
 import { addDecode } from './decode.js';
 import { addAlign } from './align.js';
+import { addExperimentLetters } from './experiment-letters.js';
 import { addInspect } from './inspect.js';
 import { addTrainProsody } from './train-prosody.js';
 import { addWorker } from './worker.js';
 import { command, createProgram, run } from './program.js';
+import { addVerify } from './verify.js';
 
 const program = createProgram();
 // Commands, in the order that --help lists them.
+addVerify(program);
 addDecode(program);
 addAlign(program);
 
@@ -19,6 +22,7 @@ addTrainProsody(train);
 const experiment = command(program, 'experiment', "repeat one of the two papers' studies", [
   'hornbook experiment letters --train train.csv --test test.csv --out study',
 ]);
+addExperimentLetters(experiment);
 
 addWorker(program);
 addInspect(program);

@@ -75,11 +75,15 @@ export class ManifestRow extends Row {
   }
 
   get label(): Label | null {
-    const label = this.string('label');
+    return this.labelIn('label');
+  }
+
+  labelIn(column: string): Label | null {
+    const label = this.string(column);
     if (label === null) return null;
     if (ACCEPT.test(label)) return 'accept';
     if (REJECT.test(label)) return 'reject';
-    throw this.error(`label is "${label}": write accept or reject, yes or no, or 1 or 0`);
+    throw this.error(`${column} is "${label}": write accept or reject, yes or no, or 1 or 0`);
   }
 
   /** The indices of the words that a tutor gave away. */

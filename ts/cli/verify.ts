@@ -1,0 +1,85 @@
+import { type Command, Option } from 'commander';
+import {
+  type LetterResult,
+  type LetterTask,
+  LetterVerifier,
+  type LetterVerifierFiles,
+  writeLetterReport,
+} from '../index.js';
+import { isManifest, option, refuseOptions, refuseOverwrite, workOptions } from './options.js';
+import { deliver, print } from './print.js';
+import { command, usageError } from './program.js';
+
+interface Options extends LetterVerifierFiles {
+  letter?: string;
+  task?: LetterTask;
+  out?: string;
+  report?: string;
+  threads?: number;
+  json?: boolean;
+}
+
+export const letterOption = {
+  task: () =>
+    new Option('--task <task>', "ask for the letter's name (the default) or its sound").choices([
+      'name',
+      'sound',
+    ]),
+  dictionaries: () =>
+    new Option(
+      '--dictionaries <file>',
+      'right answers and foreseen errors, in place of models/letters.json',
+    ),
+};
+
+function describe({ verdict, explanation, confidence }: LetterResult): string {
+  // A verdict is never certain, so the figure never rounds to 0 or 100.
+  const chance = Math.min(99, Math.max(1, Math.round(100 * confidence)));
+  return `${verdict}: ${explanation} (${chance}% likely to be a right answer)`;
+}
+
+async function verifyOne(audio: string, options: Options): Promise<void> {
+  const { letter, task } = options;
+  refuseOptions(options, ['out', 'report', 'threads'], 'it is for a manifest of recordings');
+  if (letter === undefined) throw usageError('give the letter that was shown, such as --letter b');
+  const verifier = await LetterVerifier.load(options);
+  print(await verifier.verify(audio, { letter, task }), options, describe);
+}
+
+async function verifyAll(manifest: string, options: Options): Promise<void> {
+  refuseOptions(options, ['letter'], 'a manifest gives each row\'s in its "letter" column');
+  refuseOverwrite(manifest, options.out, options.report);
+  const verifier = await LetterVerifier.load(options);
+  const task = options.task ?? verifier.task;
+  const results = await verifier.verifyAll(manifest, { task, ...workOptions(options) });
+  await deliver(results, options, [
+    'id',
+    'letter',
+    'verdict',
+    'confidence',
+    'explanation',
+    'error',
+  ]);
+  if (options.report) await writeLetterReport(results, options.report, { task });
+}
+
+export function addVerify(program: Command): void {
+  command(program, 'verify', "check a child's name or sound for a letter", [
+    'hornbook verify b.webm --letter b',
+    'hornbook verify b.webm --letter b --task sound --json',
+    'hornbook verify class.csv --out verdicts.csv --report letters.html',
+  ])
+    .argument('<input>', 'a recording, or a manifest with the columns audio and letter')
+    .option('--letter <letter>', 'the letter that was shown')
+    .addOption(letterOption.task())
+    .addOption(option.out())
+    .option('--report <file.html>', 'write an alphabet grid for each speaker in the manifest')
+    .option('--verifier <file>', 'a verifier that `experiment letters` saved')
+    .addOption(letterOption.dictionaries())
+    .addOption(option.model())
+    .addOption(option.threads())
+    .addOption(option.json())
+    .action((input: string, options: Options) =>
+      (isManifest(input) ? verifyAll : verifyOne)(input, options),
+    );
+}

@@ -1,0 +1,101 @@
+import { AcousticModel, type AcousticSettings } from '../engine/acoustic.js';
+import { readModelFile, writeModelFile } from '../engine/model-file.js';
+import type { Utterance } from '../engine/utterance.js';
+import { HornbookError } from '../errors.js';
+import { isFiller } from '../recognition/grammar-graph.js';
+import { Dictionaries, type DictionaryData, type Entry } from './dictionaries.js';
+import {
+  accepts,
+  bestGroup,
+  type GrammarNumber,
+  type Group,
+  type GroupPaths,
+  type GroupScores,
+  GroupSearch,
+  marginOf,
+  rivalGroups,
+} from './paper-search.js';
+import { type Answer, type Judge, type LetterResult, logistic, resultOf } from './result.js';
+import type { LetterTask } from './tasks.js';
+
+const KIND = 'verifier';
+const FORMAT_VERSION = 1;
+
+/** A margin beyond this says no more, and stands in for one that is infinite. */
+const MAX_MARGIN = 100;
+
+/** What a study chose. */
+export interface PaperSettings {
+  task: LetterTask;
+  iteration: number;
+  grammar: GrammarNumber;
+  /** The error categories in each letter's dictionary. */
+  categories: Record<string, Group[]>;
+  /** Log-odds for each unit of `evidenceIn`. */
+  slope: number;
+}
+
+interface StoredSettings extends PaperSettings {
+  dictionaries: DictionaryData;
+  acoustic: AcousticSettings;
+}
+
+/** The margin on a scale that suits log-odds. Its sign is the verdict. */
+export function evidenceIn(paths: GroupScores, rivals: readonly Group[]): number {
+  return Math.asinh(Math.max(-MAX_MARGIN, Math.min(MAX_MARGIN, marginOf(paths, rivals))));
+}
+
+function answerIn(paths: GroupPaths, group: Group | undefined): Answer | null {
+  if (!group || group === 'BG') return null;
+  const { tag, start, end } = paths[group]!.spans.find((span) => !isFiller(span.tag))!;
+  return { entry: group === 'GG' ? null : (tag as Entry), start, end };
+}
+
+/** The paper's method, with the models, grammar and dictionaries that a study chose. */
+export class PaperJudge implements Judge {
+  readonly #search: GroupSearch;
+
+  constructor(
+    readonly model: AcousticModel,
+    readonly dictionaries: Dictionaries,
+    readonly settings: PaperSettings,
+  ) {
+    this.#search = new GroupSearch(model, dictionaries, settings.task);
+  }
+
+  static async load(path: string): Promise<PaperJudge> {
+    const file = await readModelFile<StoredSettings>(path, KIND, FORMAT_VERSION);
+    const { dictionaries, acoustic, ...settings } = file.settings;
+    const model = AcousticModel.fromContent({ settings: acoustic, tensors: file.tensors }, path);
+    return new PaperJudge(model, new Dictionaries(dictionaries, path), settings);
+  }
+
+  /** The file holds the acoustic model and the dictionaries too, so it needs nothing beside it. */
+  save(path: string): Promise<void> {
+    const { settings: acoustic, tensors } = this.model.content;
+    const settings: StoredSettings = {
+      ...this.settings,
+      dictionaries: this.dictionaries.data,
+      acoustic,
+    };
+    return writeModelFile(path, { kind: KIND, formatVersion: FORMAT_VERSION, settings, tensors });
+  }
+
+  get task(): LetterTask {
+    return this.settings.task;
+  }
+
+  async judge(utterance: Utterance, task: LetterTask, letter: string): Promise<LetterResult> {
+    if (task !== this.task) {
+      const message = `this verifier was tuned for letter-${this.task}s, and cannot judge letter-${task}s`;
+      throw new HornbookError('MODEL', message);
+    }
+    const { grammar, categories, slope } = this.settings;
+    const rivals = rivalGroups(grammar, categories[letter]);
+    const paths = await this.#search.decode(utterance, letter, ['acceptable', ...rivals]);
+    const accepted = accepts(paths, rivals);
+    const answer = answerIn(paths, accepted ? 'acceptable' : bestGroup(paths, rivals));
+    const confidence = logistic(slope * evidenceIn(paths, rivals));
+    return resultOf(utterance, answer, { accepted, confidence });
+  }
+}

@@ -1,0 +1,91 @@
+import { AcousticModel } from '../engine/acoustic.js';
+import type { Audio } from '../engine/audio.js';
+import { HornbookError } from '../errors.js';
+import { mapRows, resultTable } from '../jobs/rows.js';
+import type { WorkOptions } from '../progress.js';
+import { type ManifestInput, readManifest } from '../tables/manifest.js';
+import type { Table } from '../tables/table.js';
+import { Dictionaries } from './dictionaries.js';
+import { LastAttemptJudge } from './last-attempt.js';
+import { type Judge, type LetterResult, RESULT_COLUMNS } from './result.js';
+import { checkedLetter, checkedTask, type LetterTask, promptOf } from './tasks.js';
+
+/** Paths of files to use in place of the bundled ones. */
+export interface LetterVerifierFiles {
+  /** An acoustic model. */
+  model?: string;
+  /** Right answers and foreseen errors, in the format of `models/letters.json`. */
+  dictionaries?: string;
+  /** What `experiment letters` saved. It holds its own acoustic model and dictionaries. */
+  verifier?: string;
+}
+
+export interface VerifyOptions {
+  /** The letter that the child was shown, in either case. */
+  letter: string;
+  /** The default is `name`, or the task that a saved verifier was tuned for. */
+  task?: LetterTask;
+  signal?: AbortSignal;
+}
+
+export interface VerifyAllOptions extends WorkOptions {
+  task?: LetterTask;
+}
+
+/** Judges whether a recording holds the right name or sound for a letter. */
+export class LetterVerifier {
+  readonly #judge: Judge;
+
+  /** @internal */
+  constructor(
+    /** @internal */ readonly model: AcousticModel,
+    /** @internal */ readonly dictionaries: Dictionaries,
+    judge: Judge,
+  ) {
+    this.#judge = judge;
+  }
+
+  static async load(files: LetterVerifierFiles = {}): Promise<LetterVerifier> {
+    if (files.verifier === undefined) {
+      const [model, dictionaries] = await Promise.all([
+        AcousticModel.load(files.model),
+        Dictionaries.load(files.dictionaries),
+      ]);
+      return new LetterVerifier(
+        model,
+        dictionaries,
+        await LastAttemptJudge.load(model, dictionaries),
+      );
+    }
+    if (files.model !== undefined || files.dictionaries !== undefined) {
+      const message = `${files.verifier} holds the acoustic model and dictionaries that it was tuned with: give no others`;
+      throw new HornbookError('USAGE', message);
+    }
+    const { PaperJudge } = await import('./paper-judge.js');
+    const judge = await PaperJudge.load(files.verifier);
+    return new LetterVerifier(judge.model, judge.dictionaries, judge);
+  }
+
+  /** The task that is judged when a call names none. */
+  get task(): LetterTask {
+    return this.#judge.task;
+  }
+
+  async verify(audio: Audio, options: VerifyOptions): Promise<LetterResult> {
+    const letter = checkedLetter(options?.letter);
+    const task = checkedTask(options.task ?? this.task);
+    return this.model.listen(audio, { signal: options.signal }, (utterance) =>
+      this.#judge.judge(utterance, task, letter),
+    );
+  }
+
+  /** A result for each row of a manifest with `audio` and `letter`. A failed row has its `error`. */
+  async verifyAll(input: ManifestInput, options: VerifyAllOptions = {}): Promise<Table> {
+    const task = checkedTask(options.task ?? this.task);
+    const manifest = await readManifest(input, { needs: ['letter'] });
+    const outcomes = await mapRows(manifest, { ...options, stage: 'verifying' }, (row) =>
+      this.verify(row.audio, { letter: promptOf(row), task, signal: options.signal }),
+    );
+    return resultTable(manifest, outcomes, RESULT_COLUMNS);
+  }
+}

@@ -1,0 +1,32 @@
+import { Matrix, solve } from 'ml-matrix';
+
+const MOST_STEPS = 100;
+
+/**
+ * Logistic regression by Newton's method. For an intercept, give every case a feature that is 1.
+ * `ridge` is the precision of a Gaussian prior, which keeps the weights finite on separable cases.
+ */
+export function fitLogistic(
+  features: readonly (readonly number[])[],
+  outcomes: readonly boolean[],
+  ridge = 1,
+): number[] {
+  const design = new Matrix(features as number[][]);
+  const transposed = design.transpose();
+  const weights = Matrix.zeros(design.columns, 1);
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const fitted = design
+      .mmul(weights)
+      .to1DArray()
+      .map((logOdds) => 1 / (1 + Math.exp(-logOdds)));
+    const residuals = Matrix.columnVector(fitted.map((p, at) => Number(outcomes[at]) - p));
+    const gradient = transposed.mmul(residuals).sub(Matrix.mul(weights, ridge));
+    const curvature = transposed
+      .mmul(design.clone().mulColumnVector(fitted.map((p) => p * (1 - p))))
+      .add(Matrix.eye(design.columns, design.columns, ridge));
+    const change = solve(curvature, gradient);
+    weights.add(change);
+    if (change.norm() < 1e-9) break;
+  }
+  return weights.to1DArray();
+}
