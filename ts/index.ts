@@ -24,6 +24,10 @@ export { combineReadings, type Measures } from './prosody/measures.js';
 export type { Norms } from './prosody/norms.js';
 export type { ModelSummary } from './report/inspect.js';
 export type { TrainProsodyOptions } from './training/prosody.js';
+export type { ProsodyStudy, ProsodyStudyOptions } from './experiments/prosody/study.js';
+export const prosodyStudy = lazy(
+  async () => (await import('./experiments/prosody/study.js')).prosodyStudy,
+);
 export const inspectModel = lazy(async () => (await import('./report/inspect.js')).inspectModel);
 export const trainProsody = lazy(async () => (await import('./training/prosody.js')).trainProsody);
 

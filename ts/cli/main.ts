@@ -2,6 +2,7 @@
 import { addDecode } from './decode.js';
 import { addAlign } from './align.js';
 import { addExperimentLetters } from './experiment-letters.js';
+import { addExperimentProsody } from './experiment-prosody.js';
 import { addInspect } from './inspect.js';
 import { addTrainProsody } from './train-prosody.js';
 import { addWorker } from './worker.js';
@@ -23,6 +24,7 @@ const experiment = command(program, 'experiment', "repeat one of the two papers'
   'hornbook experiment letters --train train.csv --test test.csv --out study',
 ]);
 addExperimentLetters(experiment);
+addExperimentProsody(experiment);
 
 addWorker(program);
 addInspect(program);

@@ -9,6 +9,7 @@ import { showProgress } from './progress.js';
 export const option = {
   model: () => new Option('--model <file>', 'an acoustic model, in place of the bundled one'),
   lexicon: () => new Option('--lexicon <file>', 'a CMU, HTK or MFA pronouncing dictionary'),
+  norms: () => new Option('--norms <file>', 'prosody norms, in place of the bundled ones'),
   json: () => new Option('--json', 'print JSON'),
   threads: () =>
     new Option('--threads <count>', 'cores to use (default: all)').argParser(parseCount),
