@@ -18,9 +18,9 @@ export const TITLES = table(
 export const TITLES_OR_PLACES = table('dr doctor|drive, st saint|street');
 
 export const SHORT_FORMS = table(
-  'jr junior, sr senior, ave avenue, rd road, blvd boulevard, dept department, ltd limited, ' +
+  'jr junior, sr senior, ave avenue|ave, rd road, blvd boulevard, dept department, ltd limited, ' +
     'inc incorporated|inc, etc etc, approx approximately, feb february, aug august, ' +
-    'sept september, oct october, nov november, dec december, tues tuesday, thurs thursday',
+    'sept september, oct october, nov november, dec december|dec, tues tuesday, thurs thursday',
 );
 
 /** Words in their own right, which are short forms only with a capital and a period. */
@@ -45,5 +45,5 @@ export const UNITS = table(
 );
 
 export const SYMBOLS = table(
-  '& and, + plus|and, × times, ÷ divided by, = equals|is, @ at, % percent',
+  '& and, + plus|and, × times, ÷ divided by, = equals|is, @ at, % percent, ° degrees|degree',
 );

@@ -46,7 +46,7 @@ function periodShortens({ previous, text, next }: Context): boolean {
 export function breakAfter(context: Context): Break {
   const { next } = context;
   if (next === '') return 'sentence';
-  if (context.gap === ' ') return 'none';
+  if (context.gap === ' ' || (context.gap === '.' && !isCapitalised(next))) return 'none';
   const shortened = context.gap.startsWith('.') && periodShortens(context);
   const gap = shortened ? context.gap.slice(1) : context.gap;
   if (/\n[^\S\n]*\n|\r\r|\u2029/.test(gap)) return 'sentence';

@@ -37,7 +37,8 @@ function dropG({ phones, stress }: Pronunciation): Pronunciation {
 /** How a possessive, a contraction or a dropped g is made from a word without it. */
 export function derivationOf(word: string): Derivation | undefined {
   if (/..in'$/.test(word)) return { stem: `${word.slice(0, -1)}g`, inflect: dropG };
-  if (/^'.|.'$/.test(word)) return { stem: word.replace(/^'|'$/, ''), inflect: (stem) => stem };
+  const bare = word.endsWith("'") ? word.slice(0, -1) : word.replace(/^'/, '');
+  if (bare !== word && bare !== '') return { stem: bare, inflect: (stem) => stem };
   const clitic = CLITICS.find(([ending]) => word.length > ending.length && word.endsWith(ending));
   if (!clitic) return undefined;
   const [ending, sound] = clitic;

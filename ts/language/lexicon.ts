@@ -1,9 +1,11 @@
 import { HornbookError } from '../errors.js';
+import { readText } from '../tables/text.js';
 import { breakAfter, type Context } from './breaks.js';
 import { Cmudict } from './cmudict.js';
 import { derivationOf } from './endings.js';
-import type { LexiconFile } from './lexicon-file.js';
+import { type LexiconFile, parseLexicon } from './lexicon-file.js';
 import { ARPABET, isVowel } from './phones.js';
+import { soundedOut } from './phonics.js';
 import { distinct, pronunciationOf, symbolsOf } from './pronunciation.js';
 import { sayingsOf } from './sayings.js';
 import { normalised, unaccented } from './spelling.js';
@@ -47,8 +49,6 @@ export class Lexicon {
 
   static async load(path?: string): Promise<Lexicon> {
     if (path === undefined) return new Lexicon(await Cmudict.load());
-    const { readText } = await import('../tables/text.js');
-    const { parseLexicon } = await import('./lexicon-file.js');
     const custom = parseLexicon(await readText(path), path);
     return new Lexicon(custom.isArpabet ? await Cmudict.load() : undefined, custom, path);
   }
@@ -144,6 +144,8 @@ export class Lexicon {
       ? shortened('$1$1$1')
       : [...shortened('$1'), ...shortened('$1$1')];
     if (listed.length > 0) return distinct(listed);
+    const regular = soundedOut(spelling);
+    if (regular) return [regular];
     const { LetterToSound } = await import('./letter-to-sound.js');
     const guess = (await LetterToSound.bundled()).guess(spelling.replace(/(.)\1{2,}/g, '$1$1'));
     if (guess.phones.length > 0) return [guess];

@@ -61,25 +61,24 @@ async function romanNumeral(context: Context, vocabulary: Vocabulary): Promise<s
   return isName(context.previous) ? [...monarch, ...count, literal] : [...count, literal];
 }
 
+const AMOUNT = String.raw`[$£€]?\d+(?:\.\d+|:[0-5]\d|(?:,\d{3})+)?(?:[%¢°]|(?:st|nd|rd|th)\b)?`;
+const RUNS = new RegExp(String.raw`${AMOUNT}|(?:[^\d\s.,:/⁄$£€#%¢°'-]'?)+`, 'g');
+
 /** Digits among letters and marks, as in "B12", "5km" or "4/7/1776", are said run by run. */
 function mixed(word: string, numbers: Numbers): string[] {
-  const runs =
-    word.match(
-      /[$£€]?\d+(?:[.:]\d+|(?:,\d{3})+)?(?:%|(?:st|nd|rd|th)\b)?|[^\d\s.,:/⁄$£€#%¢°-]+/g,
-    ) ?? [];
+  if (word.endsWith("'s")) return mixed(word.slice(0, -2), numbers).map((saying) => `${saying}'s`);
+  const runs = word.match(RUNS) ?? [];
   const parts = runs.map((run, i) => {
-    if (/\d/.test(run))
-      return (
-        numbers.say(run) ?? joined(...run.match(/\d+/g)!.map((digits) => numbers.cardinal(digits)))
-      );
-    const letters = run.length === 1 ? [spelledOut(run)] : [];
+    const amounts = run.match(/\d+/g)?.map((digits) => numbers.cardinal(digits));
+    if (amounts) return numbers.say(run) ?? joined(...amounts);
     const unit = (i > 0 && unitOf(run, runs[i - 1])) || [];
-    return unit.length + letters.length > 0 ? [...unit, ...letters] : [run];
+    if (run.length === 1) return [...unit, spelledOut(run)];
+    return unit.length > 0 ? unit : [run];
   });
   return joined(...parts);
 }
 
-async function number(word: string, { previous, text, next }: Context): Promise<string[]> {
+async function number(word: string, { previous, text, gap, next }: Context): Promise<string[]> {
   const numbers = await Numbers.load();
   const withFraction = /^(\d+)([¼-¾⅐-⅞])$/.exec(text);
   if (withFraction) {
@@ -94,6 +93,8 @@ async function number(word: string, { previous, text, next }: Context): Promise<
     return [...(numbers.say(word.slice(1)) ?? []), ...sayings];
   if (/^\d+$/.test(previous) && /^\d[/⁄]\d$/.test(word))
     return [...joined(['and'], sayings), ...sayings];
+  // The dash of "5-7" is no word of its own, but a reader may say it.
+  if (/^ ?[-–−] ?$/.test(gap) && /^\d/.test(next)) return joined(sayings, ['', 'to', 'minus']);
   if (/^([12]?[1-9]|[123]0|31)$/.test(word)) {
     const isMonth = (name: string): boolean => isCapitalised(name) && MONTH.test(name);
     if (isMonth(previous)) return [...joined(['', 'the'], numbers.ordinal(word)), ...sayings];
@@ -105,11 +106,14 @@ async function number(word: string, { previous, text, next }: Context): Promise<
 
 function hyphenated(word: string, vocabulary: Vocabulary): string[] {
   const parts = word.split(/-\s*/);
-  const whole = [parts.join('-'), parts.join('')].find((form) => vocabulary.has(form));
-  if (parts.every((part) => part.length === 1))
-    return [spelledOut(parts.join('')), ...(whole ? [whole] : [])];
-  if (whole) return [whole];
-  return word.includes('\n') ? [parts.join('')] : [parts.join(' ')];
+  if (word.includes('\n')) return [parts.join('')];
+  const whole = [parts.join('-'), parts.join('')]
+    .filter((form) => vocabulary.has(form))
+    .slice(0, 1);
+  if (parts.every((part) => part.length === 1)) return [spelledOut(parts.join('')), ...whole];
+  return parts.every((part) => vocabulary.has(part)) || whole.length === 0
+    ? [parts.join(' '), ...whole]
+    : whole;
 }
 
 function letters(word: string, text: string, vocabulary: Vocabulary): string[] {
@@ -129,6 +133,7 @@ function letters(word: string, text: string, vocabulary: Vocabulary): string[] {
 export function sayingsOf(context: Context, vocabulary: Vocabulary): string[] | Promise<string[]> {
   const word = normalised(context.text);
   if (vocabulary.isCustom(word)) return [word];
+  if (context.gap.startsWith('.') && vocabulary.isCustom(`${word}.`)) return [`${word}.`];
   if (/\d/.test(word)) return number(word, context);
   if (isRomanNumeral(context)) return romanNumeral(context, vocabulary);
   // "$5 million" is "five million dollars".

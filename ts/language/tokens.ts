@@ -27,7 +27,7 @@ function wordPattern(letter: string, inner: string): RegExp {
   const digits = String.raw`(?:\d+|(?<![${letter}.])\.\d+)(?:[.,:/]\d+)*`;
   const number = String.raw`(?:(?<![^\s(])[-−])?[$£€#]?${digits}[%¢°]?`;
   const part = `(?:${initials}|${number}(?:${run})?|${run})(?:['’‘\`´]${run})*`;
-  return new RegExp(`${part}(?:${HYPHEN.source}${part})*|[&+×÷=@%]`, 'gu');
+  return new RegExp(`${part}(?:${HYPHEN.source}${part})*|[&+×÷=@%°]`, 'gu');
 }
 
 // Unicode classes take 10 ms to compile, so only a word that needs them waits for that.
@@ -94,8 +94,11 @@ class Apostrophes {
   }
 
   private endsInApostrophe(word: string): boolean {
-    if (word.length > 4 && word.endsWith('in') && this.vocabulary.has(`${word}g`)) return true;
-    return !this.inQuotation && (/(s|in)$/.test(word) || this.vocabulary.has(`${word}'`));
+    const isListed = this.vocabulary.has(`${word}'`);
+    if (!this.inQuotation) return isListed || /(s|in)$/.test(word);
+    return (
+      word.endsWith('in') && (isListed || (word.length > 4 && this.vocabulary.has(`${word}g`)))
+    );
   }
 }
 

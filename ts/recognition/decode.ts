@@ -1,0 +1,141 @@
+import { AcousticModel } from '../engine/acoustic.js';
+import type { Audio } from '../engine/audio.js';
+import { HornbookError } from '../errors.js';
+import { Lexicon } from '../language/lexicon.js';
+import type { SpokenWord } from '../language/word.js';
+import type { WorkOptions } from '../progress.js';
+import type { Table } from '../tables/arrow.js';
+import type { ManifestInput } from '../tables/manifest.js';
+import { readText } from '../tables/text.js';
+import { type Alternative, grammarGraph, isFiller } from './grammar-graph.js';
+import { placeIn } from './grammar-tokens.js';
+import { type Grammar, parseGrammar } from './grammar.js';
+import { BACKGROUND, bestPaths, type Graph } from './graph.js';
+
+export interface DecoderOptions {
+  /** A grammar file's path, or `{ text }` for the notation itself. */
+  grammar: string | { text: string };
+  /** The default is the bundled model. */
+  model?: string | AcousticModel;
+  /** The default is CMUdict. */
+  lexicon?: string | Lexicon;
+  /** A cost for each word, as a natural log. Raise it if words are inserted. The default is 0. */
+  wordPenalty?: number;
+}
+
+export interface Decoding {
+  /** The words heard, as the grammar spells them, without BG and GG. */
+  hypothesis: string;
+  /** The best path's log score. It compares grammars on one recording, not recordings. */
+  score: number;
+  words: { word: string; start: number; end: number }[];
+}
+
+/** How HTK grammars write the silence at each end of a sentence. */
+const SENTENCE_EDGE = /^sent-(start|end)$/i;
+
+/** Of a reading in several words, such as "twenty one". */
+const MAX_JOINED_PRONUNCIATIONS = 8;
+
+function joinedPhones([first, ...rest]: readonly SpokenWord[]): (readonly string[])[] {
+  const heads = first.pronunciations.map(({ phones }) => phones);
+  if (rest.length === 0) return heads;
+  const joined = joinedPhones(rest).flatMap((tail) => heads.map((head) => [...head, ...tail]));
+  return joined.slice(0, MAX_JOINED_PRONUNCIATIONS);
+}
+
+/** A grammar's word is read as text is, so "7", "Mr." and "ice_cream" all serve. */
+async function readingsOf(
+  word: string,
+  lexicon: Lexicon,
+): Promise<readonly (readonly SpokenWord[])[]> {
+  const printed = await lexicon.read(word);
+  return printed.length === 1
+    ? printed[0].readings
+    : [printed.flatMap(({ readings }) => readings[0])];
+}
+
+async function alternativesOf(
+  word: string,
+  lexicon: Lexicon,
+  model: AcousticModel,
+): Promise<Alternative<string>[]> {
+  if (SENTENCE_EDGE.test(word)) return [{ phones: [BACKGROUND], tag: BACKGROUND }];
+  return (await readingsOf(word, lexicon)).flatMap(joinedPhones).map((phones) => {
+    const missing = phones.find((phone) => !model.phones.includes(phone));
+    if (missing) {
+      const cause = `"${word}" has the phone ${missing}, which the acoustic model lacks`;
+      throw new HornbookError('LEXICON', cause);
+    }
+    return { phones, tag: phones.every(isFiller) ? phones[0] : word };
+  });
+}
+
+async function graphOf(
+  grammar: Grammar,
+  lexicon: Lexicon,
+  model: AcousticModel,
+  wordPenalty: number,
+): Promise<Graph<string>> {
+  const alternatives = new Map<string, Alternative<string>[]>();
+  for (const [word, place] of grammar.words) {
+    if (isFiller(word)) continue;
+    try {
+      alternatives.set(word, await alternativesOf(word, lexicon, model));
+    } catch (error) {
+      if (!(error instanceof HornbookError)) throw error;
+      throw new HornbookError(error.code, `${placeIn(grammar.name, place)}: ${error.message}`);
+    }
+  }
+  return grammarGraph(grammar, model, (word) => alternatives.get(word)!, { wordPenalty });
+}
+
+/** Finds which of a grammar's sentences a recording holds. */
+export class Decoder {
+  private constructor(
+    private readonly model: AcousticModel,
+    private readonly graph: Graph<string>,
+  ) {}
+
+  static async load(options: DecoderOptions): Promise<Decoder> {
+    const { grammar: source, wordPenalty = 0 } = options;
+    if (!Number.isFinite(wordPenalty)) {
+      throw new HornbookError('USAGE', `the word penalty must be a number, not ${wordPenalty}`);
+    }
+    const grammar =
+      typeof source === 'string'
+        ? parseGrammar(await readText(source), source)
+        : parseGrammar(source.text);
+    const [model, lexicon] = await Promise.all([
+      options.model instanceof AcousticModel ? options.model : AcousticModel.load(options.model),
+      options.lexicon instanceof Lexicon ? options.lexicon : Lexicon.load(options.lexicon),
+    ]);
+    return new Decoder(model, await graphOf(grammar, lexicon, model, wordPenalty));
+  }
+
+  decode(audio: Audio, { signal }: { signal?: AbortSignal } = {}): Promise<Decoding> {
+    return this.model.listen(audio, { signal }, async (utterance) => {
+      const [path] = await bestPaths(utterance, [{ graph: this.graph }]);
+      if (!path) {
+        const cause = `${utterance.duration} s of audio is too short for any sentence of the grammar`;
+        throw new HornbookError('AUDIO', cause);
+      }
+      const words = path.spans
+        .filter(({ tag }) => !isFiller(tag))
+        .map(({ tag, start, end }) => ({ word: tag, start, end }));
+      return { hypothesis: words.map(({ word }) => word).join(' '), score: path.score, words };
+    });
+  }
+
+  /** A row for each recording: the manifest's columns, `hypothesis`, `score` and `error`. */
+  async decodeAll(input: ManifestInput, options: WorkOptions = {}): Promise<Table> {
+    const { readManifest } = await import('../tables/manifest.js');
+    const { mapRows, resultTable } = await import('../jobs/rows.js');
+    const manifest = await readManifest(input);
+    const outcomes = await mapRows(manifest, { ...options, stage: 'decoding' }, async (row) => {
+      const { hypothesis, score } = await this.decode(row.audio, options);
+      return { hypothesis, score };
+    });
+    return resultTable(manifest, outcomes, { hypothesis: 'string', score: 'number' });
+  }
+}
