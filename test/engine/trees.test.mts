@@ -46,6 +46,14 @@ test('minRows stops a split, and minLeafRows moves it', async (t) => {
   t.deepEqual([...(await grow({ minLeafRows: 2 })).count], [5, 2, 3]);
 });
 
+test('categories are split off in sets only where they have enough rows', async (t) => {
+  const column = categorical([0, 0, 1, 1, 2, 2, 3, 3]);
+  const grow = (minCategoryRows: number) =>
+    trees.growRegressionTree([column], [0, 0, 9, 9, 1, 1, 8, 8], { minCategoryRows });
+  t.deepEqual(trees.testOf(await grow(2), 0), { column: 0, oneOf: Uint8Array.of(0, 2) });
+  t.deepEqual(trees.testOf(await grow(3), 0), { column: 0, oneOf: Uint8Array.of(0) });
+});
+
 test('equal targets are never split', async (t) => {
   const { columns, target } = planted();
   const tree = await trees.growRegressionTree(

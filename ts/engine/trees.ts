@@ -22,6 +22,11 @@ export interface GrowOptions {
   minLeafRows?: number;
   /** The most tests between the root and a leaf. By default there is no limit. */
   maxDepth?: number;
+  /**
+   * Where a node averages fewer rows a category, categories are only split off one at a time,
+   * since the best of all their sets would mostly fit noise. The default is 50.
+   */
+  minCategoryRows?: number;
   signal?: AbortSignal;
 }
 
@@ -36,8 +41,9 @@ function toNative(columns: readonly Column[]): native.TreeColumn[] {
   }));
 }
 
-function limitsOf({ minRows = 2, minLeafRows = 1, maxDepth }: GrowOptions): native.TreeLimits {
-  return { minRows, minLeafRows, maxDepth };
+function limitsOf(options: GrowOptions): native.TreeLimits {
+  const { minRows = 2, minLeafRows = 1, minCategoryRows = 50, maxDepth } = options;
+  return { minRows, minLeafRows, minCategoryRows, maxDepth };
 }
 
 /** Each split is the one that most lowers the squared error. */

@@ -42,12 +42,18 @@ pub struct TreeLimits {
     pub min_rows: f64,
     pub min_leaf_rows: f64,
     pub max_depth: Option<u32>,
+    pub min_category_rows: f64,
 }
 
 impl From<TreeLimits> for Limits {
     fn from(limits: TreeLimits) -> Self {
         let max_depth = limits.max_depth.unwrap_or(u32::MAX);
-        Self { min_split: limits.min_rows, min_leaf: limits.min_leaf_rows, max_depth }
+        Self {
+            min_split: limits.min_rows,
+            min_leaf: limits.min_leaf_rows,
+            max_depth,
+            min_category: limits.min_category_rows,
+        }
     }
 }
 

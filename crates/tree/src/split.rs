@@ -6,6 +6,9 @@ use crate::table::{Codes, Table};
 /// Subtracting fractional counts can leave this much in a bin that is really empty.
 const EMPTY: f64 = 1e-6;
 
+/// A split must beat the best so far by this factor, so that rounding never decides a tie.
+const MARGIN: f64 = 1.0 + 1e-9;
+
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// A node with a smaller count is not split.
@@ -13,6 +16,9 @@ pub struct Limits {
     /// No split leaves a smaller count on either side.
     pub min_leaf: f64,
     pub max_depth: u32,
+    /// Where a node's categories average a smaller count, they are only split off one at a time:
+    /// the best of all their sets would mostly fit noise.
+    pub min_category: f64,
 }
 
 impl Limits {
@@ -52,17 +58,17 @@ pub(crate) struct Search<'a, S> {
     rules: &'a Rules<'a>,
     histogram: &'a [f64],
     best: Option<Split>,
-    best_gain: f64,
+    bar: f64,
 }
 
 impl<'a, S: Statistic> Search<'a, S> {
     pub fn new(statistic: &'a S, rules: &'a Rules, histogram: &'a [f64]) -> Self {
-        Self { statistic, rules, histogram, best: None, best_gain: 0.0 }
+        Self { statistic, rules, histogram, best: None, bar: 0.0 }
     }
 
     /// The best split, if it gains more than `bar`.
     pub fn best_above(mut self, bar: f64, table: &Table, layout: &Layout) -> Option<Split> {
-        self.best_gain = bar;
+        self.bar = bar * MARGIN;
         let width = self.statistic.width();
         let (mut codes, mut keys) = ([0; 256], [0; 256]);
         for slot in &layout.slots {
@@ -94,11 +100,11 @@ impl<'a, S: Statistic> Search<'a, S> {
 
     fn is_better(&self, gain: f64, count: f64) -> bool {
         let min_leaf = self.rules.limits.min_leaf;
-        gain > self.best_gain && count >= min_leaf && self.whole()[0] - count >= min_leaf
+        gain > self.bar && count >= min_leaf && self.whole()[0] - count >= min_leaf
     }
 
     fn keep(&mut self, bins: &Bins, passing: Codes, passing_count: f64, gain: f64) {
-        self.best_gain = gain;
+        self.bar = gain * MARGIN;
         self.best = Some(Split { column: bins.column, passing, passing_count, gain });
     }
 
@@ -126,7 +132,7 @@ impl<'a, S: Statistic> Search<'a, S> {
             add(part, self.sum(bins, code));
             let gain = self.statistic.gain(part, whole);
             if self.is_better(gain, part[0]) && allowed(part) {
-                self.best_gain = gain;
+                self.bar = gain * MARGIN;
                 best = Some((length, part[0], gain));
             }
         }
@@ -156,13 +162,14 @@ impl<'a, S: Statistic> Search<'a, S> {
                 self.keep_categories(bins, Codes::from_iter([code]), sum[0], gain);
             }
         }
-        if ceiling <= self.best_gain {
+        if ceiling <= self.bar {
             return;
         }
         for &question in self.rules.questions.unwrap_or_default() {
             self.try_question(bins, question);
         }
-        if bins.seen.len() > 3 {
+        let categories = bins.seen.len() as f64;
+        if categories > 3.0 && self.whole()[0] >= categories * self.rules.limits.min_category {
             for &place in self.statistic.orderings(self.whole()).as_ref() {
                 self.try_ordering(bins, place, keys);
             }

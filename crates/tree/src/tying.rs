@@ -125,7 +125,12 @@ pub fn tie_states(
     )?;
     let questions: Vec<Codes> =
         tying.questions.iter().map(|categories| categories.iter().copied().collect()).collect();
-    let limits = Limits { min_split: 0.0, min_leaf: tying.min_count, max_depth: u32::MAX };
+    let limits = Limits {
+        min_split: 0.0,
+        min_leaf: tying.min_count,
+        max_depth: u32::MAX,
+        min_category: 0.0,
+    };
     let rules = Rules { questions: Some(&questions), ..limits.into() };
     let grower =
         Grower { table, statistic: &Gaussian::new(statistics, dimension), rules, cancelled };

@@ -7,7 +7,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 static RUNNING: AtomicBool = AtomicBool::new(false);
-const FREE: Limits = Limits { min_split: 2.0, min_leaf: 1.0, max_depth: u32::MAX };
+const FREE: Limits =
+    Limits { min_split: 2.0, min_leaf: 1.0, max_depth: u32::MAX, min_category: 0.0 };
 const CODES: u8 = 6;
 
 /// Two categories, then two numbers.
