@@ -55,34 +55,27 @@ export function formatRows(rows: readonly object[], names = Object.keys(rows[0] 
   return columns[0]?.map((_, at) => line(at)).join('\n') ?? 'no rows';
 }
 
-/** Counts a batch's rows as they pass, and remembers those that failed. */
-export class Tally {
-  #rows = 0;
-  readonly #failures: string[] = [];
+interface Failure {
+  id: string;
+  error: string;
+}
 
-  add(part: Table): void {
-    this.#rows += part.numRows;
-    const errors = part.getChild('error');
-    if (!errors || errors.nullCount === errors.length) return;
-    const ids = part.getChild('id');
-    Array.from(errors).forEach((error, at) => {
-      if (error) this.#failures.push(`${ids?.get(at)}: ${error}`);
-    });
-  }
+/** Says where a batch's results went, and which of its rows failed. */
+export function printSaved(
+  { out, rows, failures }: { out: string; rows: number; failures: Failure[] },
+  options: { json?: boolean },
+): void {
+  const summary = { out, rows, failed: failures.length };
+  print(summary, options, () => `wrote the results of ${plural(rows, 'row')} to ${out}`);
+  reportFailures(failures);
+}
 
-  /** Says where the results went. */
-  printSaved(out: string, options: { json?: boolean }): void {
-    const summary = { out, rows: this.#rows, failed: this.#failures.length };
-    print(summary, options, ({ rows }) => `wrote ${plural(rows, 'row')} to ${out}`);
-  }
-
-  /** Lists the first failures, and makes the exit status 1 if there are any. */
-  reportFailures(): void {
-    if (this.#failures.length === 0) return;
-    for (const failure of this.#failures.slice(0, FAILURES_SHOWN)) warn(failure);
-    warn(`hornbook: ${plural(this.#failures.length, 'row')} failed`);
-    process.exitCode = 1;
-  }
+/** Lists the first failures, and makes the exit status 1 if there are any. */
+function reportFailures(failures: readonly Failure[]): void {
+  if (failures.length === 0) return;
+  for (const { id, error } of failures.slice(0, FAILURES_SHOWN)) warn(`${id}: ${error}`);
+  warn(`hornbook: ${plural(failures.length, 'row')} failed`);
+  process.exitCode = 1;
 }
 
 /** Hands over a batch's results: to --out, or else to the terminal, where only `shown` appear. */
@@ -91,13 +84,14 @@ export async function deliver(
   options: { out?: string; json?: boolean },
   shown?: string[],
 ): Promise<void> {
-  const tally = new Tally();
-  tally.add(table);
+  const failures = rowsOf(table.select(['id', 'error'])).flatMap(({ id, error }) =>
+    error ? [{ id: `${id}`, error: `${error}` }] : [],
+  );
   if (options.out) {
     await writeTable(table, options.out);
-    tally.printSaved(options.out, options);
+    printSaved({ out: options.out, rows: table.numRows, failures }, options);
   } else {
     print(rowsOf(table), options, (rows) => formatRows(rows, shown));
+    reportFailures(failures);
   }
-  tally.reportFailures();
 }

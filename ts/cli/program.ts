@@ -43,7 +43,9 @@ export function usageError(message: string): HornbookError {
 }
 
 function complain(message: string): void {
-  warn(`hornbook: ${message.trim().replace(/\s*\n\s*/g, ' ')}`);
+  // A mistyped option is echoed, and may be a Redis URL with its password.
+  const safe = message.replace(/(rediss?:\/*)\S*@/g, '$1***@');
+  warn(`hornbook: ${safe.trim().replace(/\s*\n\s*/g, ' ')}`);
 }
 
 export async function run(program: Command): Promise<void> {

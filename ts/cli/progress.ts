@@ -12,6 +12,12 @@ let loggedAt = 0;
 /** A bar on a terminal, and plain lines elsewhere; both on standard error. */
 export function showProgress(progress: Progress): void {
   const { stage, done, total } = progress;
+  if (total === 0) {
+    // Nothing is counted: this is a notice, such as that the run waits for workers.
+    endProgress();
+    process.stderr.write(`${stage}\n`);
+    return;
+  }
   const time = performance.now();
   const restarted = !last || total !== last.total || done < last.done;
   if (restarted) origin = { time, done };

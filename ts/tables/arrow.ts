@@ -83,22 +83,22 @@ export function columnsOf(table: Table): Column[] {
       );
     }
     if (DataType.isDecimal(type)) {
-      return columnOf(
-        name,
-        values((digits) => util.bigNumToNumber(digits, type.scale)),
-      );
+      const cells = values((digits) => util.bigNumToNumber(digits, type.scale)) as Cell[];
+      return { name, type: 'number', cells };
     }
-    const own = plainType(type);
     const cells = values(toCell) as Cell[];
-    return own ? { name, type: own, cells } : columnOf(name, cells);
+    const own = plainType(type);
+    // An integer beyond 53 bits has become text.
+    const fits = own && !cells.some((cell) => typeof cell === 'string');
+    return fits ? { name, type: own, cells } : columnOf(name, cells);
   });
 }
 
 function plainType(type: Arrow.DataType): ColumnType | null {
   const { DataType } = arrow();
   if (DataType.isFloat(type)) return 'number';
-  if (DataType.isBool(type)) return 'boolean';
-  return DataType.isInt(type) && type.isSigned && type.bitWidth <= 32 ? 'integer' : null;
+  if (DataType.isInt(type)) return type.isSigned && type.bitWidth <= 32 ? 'integer' : 'number';
+  return DataType.isBool(type) ? 'boolean' : null;
 }
 
 function decodeStrings(data: Arrow.Data<Arrow.Utf8>): Cell[] {

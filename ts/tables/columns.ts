@@ -11,6 +11,9 @@ export interface Column {
   cells: Cell[];
 }
 
+/** The parts of one table, in order. There is at least one, and all have the same columns. */
+export type Parts = AsyncIterable<Column[]> | Iterable<Column[]>;
+
 /** What a table file or a corpus folder holds. */
 export interface Source {
   columns: Column[];

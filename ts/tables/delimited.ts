@@ -47,10 +47,8 @@ export async function readDelimited(
     }
     // Files that were joined end to end repeat the header.
     if (row.length === 0 || names.every((name, at) => name === row[at])) return;
-    if (row.length > names.length) {
-      const fault = `it has ${row.length} cells under ${names.length} headers: put quotes around text that holds ${JSON.stringify(separator)}`;
-      faults.set(rowNumbers.length, fault);
-    }
+    const fault = faultOf(row, names.length, separator);
+    if (fault) faults.set(rowNumbers.length, fault);
     cells.forEach((column, at) => column.push(row[at] || null));
     rowNumbers.push(rowNumber);
   });
@@ -58,6 +56,17 @@ export async function readDelimited(
     name || cells[at].some(Boolean) ? [typed(name || `column${at + 1}`, cells[at])] : [],
   );
   return { columns, rowNumbers, faults, decimalComma: separator === ';' };
+}
+
+function faultOf(row: readonly string[], width: number, separator: string): string | null {
+  const holdsRow = (cell: string): boolean =>
+    cell.includes('\n') && cell.split('\t').length >= Math.max(width, 2);
+  if (separator === '\t' && row.some(holdsRow)) {
+    return 'a cell opens with a quotation mark that is not closed, and has taken in the next rows';
+  }
+  if (row.length <= width) return null;
+  const fix = `put quotes around text that holds ${JSON.stringify(separator)}`;
+  return `it has ${row.length} cells under ${width} headers: ${fix}`;
 }
 
 /** Tries each separator on the first rows, and takes the one that makes the most regular table. */

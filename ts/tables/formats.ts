@@ -1,14 +1,11 @@
 import { extname } from 'node:path';
 import { HornbookError, messageOf } from '../errors.js';
 import { readBytes } from '../files.js';
-import { arrow, columnsOf, type Table } from './arrow.js';
-import { columnsFromRows, rowsFromColumns, type Source } from './columns.js';
+import { readArrow, writeArrow } from './arrow-file.js';
+import { columnsFromRows, type Parts, rowsFromColumns, type Source } from './columns.js';
 import { delimitedHeader, delimitedRows, readDelimited } from './delimited.js';
 import { readParquet, writeParquet } from './parquet.js';
 import { readText } from './text.js';
-
-/** The parts of one table, in order. There is at least one, and all have the same columns. */
-export type Parts = AsyncIterable<Table> | Iterable<Table>;
 
 interface Format {
   /** `expected` names columns by which a header can be told from a title. */
@@ -20,8 +17,7 @@ const delimited = (separator: string): Format => ({
   read: (path, expected) => readDelimited(path, separator, expected),
   async *write(parts) {
     let first = true;
-    for await (const part of parts) {
-      const columns = columnsOf(part);
+    for await (const columns of parts) {
       if (first) yield delimitedHeader(columns, separator);
       first = false;
       yield delimitedRows(columns, separator);
@@ -48,7 +44,7 @@ const jsonLines: Format = {
   },
   async *write(parts) {
     for await (const part of parts) {
-      yield rowsFromColumns(columnsOf(part))
+      yield rowsFromColumns(part)
         .map((row) => `${JSON.stringify(row)}\n`)
         .join('');
     }
@@ -77,14 +73,7 @@ const binary =
     }
   };
 
-const arrowFile: Format = {
-  read: binary('Arrow', async (bytes) => columnsOf(arrow().tableFromIPC(bytes))),
-  async *write(parts) {
-    const writer = new (arrow().RecordBatchFileWriter)();
-    for await (const part of parts) for (const batch of part.batches) writer.write(batch);
-    yield writer.finish().toUint8Array(true);
-  },
-};
+const arrowFile: Format = { read: binary('Arrow', readArrow), write: writeArrow };
 
 const FORMATS = new Map<string, Format>([
   ['.csv', delimited(',')],

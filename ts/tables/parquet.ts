@@ -1,5 +1,4 @@
-import { columnsOf, type Table } from './arrow.js';
-import { type Column, columnsFromRows, columnOf } from './columns.js';
+import { type Column, columnsFromRows, columnOf, type Parts } from './columns.js';
 
 const TYPES = { string: 'STRING', number: 'DOUBLE', integer: 'INT32', boolean: 'BOOLEAN' } as const;
 
@@ -15,21 +14,25 @@ export async function readParquet(bytes: Buffer): Promise<Column[]> {
 }
 
 /** Each part becomes a row group. */
-export async function* writeParquet(
-  parts: AsyncIterable<Table> | Iterable<Table>,
-): AsyncGenerator<Uint8Array> {
+export async function* writeParquet(parts: Parts): AsyncGenerator<Uint8Array> {
   const { ByteWriter, ParquetWriter, schemaFromColumnData } = await import('hyparquet-writer');
   const writer = new ByteWriter();
+  const drain = (): Uint8Array => {
+    const bytes = new Uint8Array(writer.getBuffer());
+    writer.index = 0;
+    return bytes;
+  };
   let parquet: InstanceType<typeof ParquetWriter> | undefined;
   for await (const part of parts) {
-    const columnData = columnsOf(part).map(({ name, type, cells }) => ({
+    const columnData = part.map(({ name, type, cells }) => ({
       name,
       type: TYPES[type],
       data: cells,
     }));
     parquet ??= new ParquetWriter({ writer, schema: schemaFromColumnData({ columnData }) });
     await parquet.write({ columnData, rowGroupSize: 100_000 });
+    yield drain();
   }
   await parquet?.finish();
-  yield new Uint8Array(writer.getBuffer());
+  yield drain();
 }

@@ -26,15 +26,24 @@ export function resultTable(
 }
 
 /**
- * Several rows, such as words or phones, for each row of the manifest from `first` on: `id`, the
- * `fields`, the manifest's columns without its inputs, and `error`. A failure takes one row.
+ * Several rows, such as words or phones, for each row of the manifest: `id`, the `fields`, the
+ * manifest's columns without its inputs, and `error`. A failure takes one row.
  */
 export function detailTable(
   manifest: Manifest,
   outcomes: readonly Outcome<readonly object[]>[],
   fields: ColumnTypes,
-  first = 0,
 ): Table {
+  return tableFromColumns(detailColumns(manifest, outcomes, fields, 0));
+}
+
+/** A part of a detail table, for the manifest's rows from `first` on. */
+export function detailColumns(
+  manifest: Manifest,
+  outcomes: readonly Outcome<readonly object[]>[],
+  fields: ColumnTypes,
+  first: number,
+): Column[] {
   const values: object[] = [];
   const origins: number[] = [];
   outcomes.forEach(({ value }, at) => {
@@ -47,7 +56,7 @@ export function detailTable(
   const isCarried = (name: string): boolean =>
     DETAILS_CARRY.has(name) || !STANDARD_COLUMNS.includes(name);
   const { id, carried, error } = frame(manifest, fields, origins, errorOf, isCarried);
-  return tableFromColumns([id, ...columnsFromRows(values, fields), ...carried, error]);
+  return [id, ...columnsFromRows(values, fields), ...carried, error];
 }
 
 /** The columns around the results. `origins` gives each result's row in the manifest. */

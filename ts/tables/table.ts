@@ -1,10 +1,13 @@
 import { HornbookError } from '../errors.js';
 import { writeAtomically } from '../files.js';
-import { type Table, tableFromColumns } from './arrow.js';
+import { columnsOf, type Table, tableFromColumns } from './arrow.js';
+import type { Column, Parts } from './columns.js';
 import { formatOf } from './formats.js';
 
 export { rowsOf, type Table, tableFromRows } from './arrow.js';
 export type { Cell, ColumnType, ColumnTypes } from './columns.js';
+
+const ROWS_A_PART = 20_000;
 
 /** Reads CSV, TSV, JSON Lines, Arrow or Parquet, by the file's extension. */
 export async function readTable(path: string): Promise<Table> {
@@ -15,11 +18,18 @@ export async function readTable(path: string): Promise<Table> {
   return tableFromColumns(columns);
 }
 
-/** Writes a table, whole or as a stream of parts, in the format that the extension names. */
-export async function writeTable(table: Table | AsyncIterable<Table>, path: string): Promise<void> {
-  await writeAtomically(path, formatOf(path).write(partsOf(table)));
+/** Writes a table in the format that the extension names: the whole file, or none of it. */
+export function writeTable(table: Table, path: string): Promise<void> {
+  return writeParts(partsOf(table), path);
 }
 
-export function partsOf(table: Table | AsyncIterable<Table>): AsyncIterable<Table> | Table[] {
-  return Symbol.asyncIterator in table ? table : [table];
+/** Writes a table that is too large to hold. */
+export async function writeParts(parts: Parts, path: string): Promise<void> {
+  await writeAtomically(path, formatOf(path).write(parts));
+}
+
+function* partsOf(table: Table): Generator<Column[]> {
+  for (let row = 0; row === 0 || row < table.numRows; row += ROWS_A_PART) {
+    yield columnsOf(table.slice(row, row + ROWS_A_PART));
+  }
 }
