@@ -17,6 +17,8 @@ export type { ClusterOptions } from './jobs/runner.js';
 export type { WorkerOptions } from './jobs/worker.js';
 export { type AlignAllOptions, type AlignedCorpus, Aligner } from './recognition/aligner.js';
 export type { AlignedWord, Alignment } from './recognition/alignment-files.js';
+export type { CheckOptions, CorpusCheck, CorpusProblem } from './training/check.js';
+export const checkCorpus = lazy(async () => (await import('./training/check.js')).checkCorpus);
 export const runWorker = lazy(async () => (await import('./worker.js')).runWorker);
 
 export type { NodeSummary, TreeSummary } from './prosody/describe.js';

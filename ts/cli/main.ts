@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { addCheck } from './check.js';
 import { addDecode } from './decode.js';
 import { addAlign } from './align.js';
 import { addExperimentLetters } from './experiment-letters.js';
@@ -14,6 +15,7 @@ const program = createProgram();
 addVerify(program);
 addDecode(program);
 addAlign(program);
+addCheck(program);
 
 const train = command(program, 'train', 'train a model on your own recordings', [
   'hornbook train acoustic corpus.csv --out acoustic.model',
