@@ -71,7 +71,7 @@ impl<S: Statistic> Grower<'_, S> {
         let mut spare_rows = vec![0; rows.len()];
         let mut spare_histograms = Vec::new();
         let mut histogram = Vec::new();
-        layout.fill(&mut histogram, self.table, self.statistic, rows);
+        layout.fill(&mut histogram, self.table, self.statistic, rows.iter().copied());
         let mut open = vec![(0, depth, histogram)];
         while let Some((node, depth, mut histogram)) = open.pop() {
             self.check_cancelled()?;
@@ -100,7 +100,8 @@ impl<S: Statistic> Grower<'_, S> {
                 (child + 1, child)
             };
             let mut part = spare_histograms.pop().unwrap_or_default();
-            layout.fill(&mut part, self.table, self.statistic, &rows[nodes[small].rows.clone()]);
+            let small_rows = rows[nodes[small].rows.clone()].iter().copied();
+            layout.fill(&mut part, self.table, self.statistic, small_rows);
             histogram.iter_mut().zip(&part).for_each(|(whole, part)| *whole -= part);
             open.extend([(large, depth + 1, histogram), (small, depth + 1, part)]);
         }

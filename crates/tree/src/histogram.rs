@@ -54,19 +54,21 @@ impl Layout {
         histogram: &mut Vec<f64>,
         table: &Table,
         statistic: &impl Statistic,
-        rows: &[u32],
+        rows: impl Iterator<Item = u32>,
     ) {
         let width = statistic.width();
         histogram.clear();
         histogram.resize(self.bins * width, 0.0);
         let sums = histogram.as_mut_slice();
-        for &row in rows {
+        let mut whole = statistic.zero();
+        for row in rows {
             let (codes, add_row) = (table.row(row), statistic.adder(row));
-            add_row(&mut sums[..width]);
+            add_row(whole.as_mut());
             for slot in &self.slots {
                 let bin = slot.start + usize::from(codes[slot.column]);
                 add_row(&mut sums[bin * width..][..width]);
             }
         }
+        sums[..width].copy_from_slice(whole.as_mut());
     }
 }

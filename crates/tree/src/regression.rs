@@ -18,6 +18,11 @@ impl SquaredError {
         let whole = |value: &f64| ((value - mean) / spread * (1u64 << 52) as f64) as i64 as f64;
         Self(target.iter().map(whole).collect())
     }
+
+    /// These rows in this order.
+    pub fn extract(&self, rows: &[u32]) -> Self {
+        Self(rows.iter().map(|&row| self.0[row as usize]).collect())
+    }
 }
 
 impl Statistic for SquaredError {

@@ -25,6 +25,8 @@ struct Incumbent {
     training: Vec<u32>,
     held_out: Vec<u32>,
     held_out_of_node: Vec<Range<usize>>,
+    /// In the order of `training`.
+    statistic: SquaredError,
 }
 
 impl Judge {
@@ -88,7 +90,8 @@ impl Judge {
                 held_out_of_node[child + 1] = middle..end;
             }
         }
-        Ok(Incumbent { nodes, training, held_out, held_out_of_node })
+        let statistic = self.statistic.extract(&training);
+        Ok(Incumbent { nodes, training, held_out, held_out_of_node, statistic })
     }
 
     /// The candidate's tree is the incumbent down to the nodes where the candidate splits better.
@@ -100,7 +103,10 @@ impl Judge {
         chosen: &[usize],
         candidate: usize,
     ) -> Result<f64, Error> {
-        let alone = Layout::new(&self.table, &[candidate]);
+        // In the incumbent's order, each node's rows lie side by side in memory.
+        let table = &self.table.extract(candidate, &incumbent.training);
+        let challenger = Grower { table, statistic: &incumbent.statistic, ..*grower };
+        let alone = Layout::new(table, &[0]);
         let together = Layout::new(&self.table, &[chosen, &[candidate]].concat());
         let mut histogram = Vec::new();
         let mut error = 0.0;
@@ -114,9 +120,10 @@ impl Judge {
                 continue;
             }
             let wins = self.limits.allow_split(training.len() as f64, depth) && {
-                alone.fill(&mut histogram, &self.table, &self.statistic, training);
+                let rows = node.rows.start as u32..node.rows.end as u32;
+                alone.fill(&mut histogram, table, challenger.statistic, rows);
                 let bar = node.branch.map_or(0.0, |(split, _)| split.gain);
-                grower.best_split(&alone, &histogram, bar).is_some()
+                challenger.best_split(&alone, &histogram, bar).is_some()
             };
             if wins {
                 let mut training = training.to_vec();

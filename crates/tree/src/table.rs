@@ -109,6 +109,14 @@ impl Table {
         &self.by_row[row as usize * self.columns.len()..][..self.columns.len()]
     }
 
+    /// One column, with these rows in this order.
+    pub(crate) fn extract(&self, column: usize, rows: &[u32]) -> Self {
+        let Column { codes, bins, cuts } = &self.columns[column];
+        let codes: Vec<u8> = rows.iter().map(|&row| codes[row as usize]).collect();
+        let column = Column { codes: codes.clone(), bins: *bins, cuts: cuts.clone() };
+        Self { columns: vec![column], rows: rows.len(), by_row: codes }
+    }
+
     pub(crate) fn all_rows(&self) -> Vec<u32> {
         (0..self.rows as u32).collect()
     }
