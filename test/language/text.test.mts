@@ -3,6 +3,7 @@ import fc from 'fast-check';
 
 import { HornbookError } from '../../dist/errors.js';
 import { Lexicon, MAX_TEXT_LENGTH } from '../../dist/language/lexicon.js';
+import { mutationCount } from '../support/mutate.mts';
 
 const lexicon = await Lexicon.load();
 
@@ -195,5 +196,5 @@ test('any text gives pronounced words that lose no letter, or a coded error', as
       )
     );
   });
-  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 3000 }));
+  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: mutationCount(3000) }));
 });

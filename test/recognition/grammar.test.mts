@@ -2,6 +2,7 @@ import test from 'ava';
 
 import { grammarGraph } from '../../dist/recognition/grammar-graph.js';
 import { parseGrammar } from '../../dist/recognition/grammar.js';
+import { mutate, mutationCount } from '../support/mutate.mts';
 
 const model = { phones: ['BG', 'GG', 'A'] };
 
@@ -112,4 +113,22 @@ test('size and nesting are limited, also through variables', (t) => {
   t.throws(() => parseGrammar(chain((name) => `${name} a`)), { code: 'LIMIT', message: /deep/ });
   t.throws(() => parseGrammar('('.repeat(100_000)), { code: 'LIMIT', message: /deep/ });
   t.throws(() => parseGrammar('a '.repeat(1_000_001)), { code: 'LIMIT', message: /characters/ });
+});
+
+test('a damaged grammar gives a graph or an error with its place', (t) => {
+  const original = Buffer.from(
+    '$d = a | b\\/ | c;\n$e = < $d [GG] >; /* x */\n( {BG | GG} $e $d ) # y',
+  );
+  const count = mutationCount(2000);
+  let refused = 0;
+  for (let seed = 0; seed < count; seed++) {
+    try {
+      arcsOf(mutate(original, seed).toString());
+    } catch (error) {
+      if (error.code !== 'GRAMMAR' || !/^grammar line \d+, column \d+: /.test(error.message))
+        throw error;
+      refused++;
+    }
+  }
+  t.true(refused > 0 && refused < count);
 });

@@ -4,6 +4,8 @@ import { distinct, pronunciationOf } from './pronunciation.js';
 import { normalised } from './spelling.js';
 import type { Pronunciation } from './word.js';
 
+/** About a million entries. */
+const MAX_LEXICON_LENGTH = 30_000_000;
 const MAX_PHONES_A_WORD = 200;
 const MAX_PRONUNCIATIONS_A_WORD = 100;
 
@@ -24,25 +26,30 @@ export interface LexiconFile {
   entries: Map<string, Pronunciation[]>;
   /** Sorted, without BG and GG. */
   phones: string[];
-  isArpabet: boolean;
+  /** The first phone that is not ARPAbet's, if there is one. */
+  foreign?: { phone: string; line: number };
 }
 
 interface Entry {
+  line: number;
   word: string;
   probability: number;
   symbols: string[];
 }
 
 /** One line: `WORD(2) [output] probabilities... PHONE... # comment`. */
-function parseEntry(line: string, where: string): Entry {
-  const [head, ...fields] = line.split(/\s+/);
+function parseEntry(text: string, file: string, line: number): Entry {
+  const where = `${file} line ${line}`;
+  // A spreadsheet may put quotation marks round each cell, and HTK round a word.
+  const unquoted = text.replace(/(?<=^|\t)"([^"\t]+)"(?=\s|$)/g, '$1');
+  const [head, ...fields] = unquoted.trim().split(/\s+/);
   const comment = fields.findIndex((field) => field.startsWith('#'));
   if (comment >= 0) fields.length = comment;
   if (/^\[.*\]$/.test(fields[0] ?? '') && fields.length > 1) fields.shift();
   const firstPhone = fields.findIndex((field) => !NUMBER.test(field));
   const name = `"${head.slice(0, 60)}"`;
-  if (firstPhone < 0) {
-    const cause = `${name} has no phones; write the word, a space or tab, then phones with spaces`;
+  if (firstPhone < 0 || /.[,;]./.test(head.replace(/\d,\d{3}/g, ''))) {
+    const cause = `${name} is not followed by its phones; put spaces or tabs between them`;
     throw new HornbookError('LEXICON', `${where}: ${cause}`);
   }
   const symbols = fields
@@ -53,12 +60,9 @@ function parseEntry(line: string, where: string): Entry {
   }
   // HTK ends each word with a pause; here a pause is allowed after every word anyway.
   if (symbols.length > 1 && symbols.at(-1) === 'BG') symbols.pop();
-  const word = head
-    .replace(/(?<=.)\(\d+\)$/, '')
-    .replace(/^"(.+)"$/, '$1')
-    .replace(/\\(.)/g, '$1');
+  const word = head.replace(/(?<=.)\(\d+\)$/, '').replace(/\\(.)/g, '$1');
   const probability = firstPhone > 0 ? Number(fields[0].replace(',', '.')) : 1;
-  return { word: normalised(word), probability, symbols };
+  return { line, word: normalised(word), probability, symbols };
 }
 
 function phonesOf(symbols: readonly string[]): string[] {
@@ -68,16 +72,26 @@ function phonesOf(symbols: readonly string[]): string[] {
 
 /** Reads a CMU, HTK, Kaldi or Montreal Forced Aligner dictionary. */
 export function parseLexicon(text: string, name: string): LexiconFile {
+  if (text.length > MAX_LEXICON_LENGTH) {
+    const cause = `has ${text.length} characters; the limit is ${MAX_LEXICON_LENGTH}`;
+    throw new HornbookError('LIMIT', `${name} ${cause}`);
+  }
   const lines = text.split(/\r\n?|\n/).flatMap((raw, i) => {
     const line = raw.trim();
     const isComment = line === '' || /^(;;;|##|#\s|#$)/.test(line);
-    return isComment ? [] : [parseEntry(line, `${name} line ${i + 1}`)];
+    return isComment ? [] : [parseEntry(line, name, i + 1)];
   });
   if (lines.length === 0) throw new HornbookError('LEXICON', `${name}: the lexicon has no words`);
 
   const written = [...new Set(lines.flatMap((line) => line.symbols))];
   const upper = phonesOf(written.map((symbol) => symbol.toUpperCase()));
-  const isArpabet = upper.every((phone) => ARPABET.includes(phone));
+  const stray = written.find((symbol) =>
+    phonesOf([symbol.toUpperCase()]).some((phone) => !ARPABET.includes(phone)),
+  );
+  const isArpabet = stray === undefined;
+  const foreign = isArpabet
+    ? undefined
+    : { phone: stray, line: lines.find(({ symbols }) => symbols.includes(stray))!.line };
   // In IPA and SAMPA, upper case would make other phones.
   const caseless =
     isArpabet || (upper.length === phonesOf(written).length && /^[ -~]*$/.test(written.join('')));
@@ -95,5 +109,5 @@ export function parseLexicon(text: string, name: string): LexiconFile {
     }
     entries.set(word, all);
   }
-  return { entries, phones: caseless ? upper : phonesOf(written), isArpabet };
+  return { entries, phones: caseless ? upper : phonesOf(written), foreign };
 }

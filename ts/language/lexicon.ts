@@ -14,7 +14,7 @@ import type { Pronunciation, SpokenWord, Word } from './word.js';
 
 /** In UTF-16 units: a novel of about 350,000 words. */
 export const MAX_TEXT_LENGTH = 2_000_000;
-export const MAX_WORD_LENGTH = 100;
+const MAX_WORD_LENGTH = 100;
 
 /** The cache of readings starts again at this size, so that a server's memory stays flat. */
 const MAX_CACHED = 50_000;
@@ -50,7 +50,7 @@ export class Lexicon {
   static async load(path?: string): Promise<Lexicon> {
     if (path === undefined) return new Lexicon(await Cmudict.load());
     const custom = parseLexicon(await readText(path), path);
-    return new Lexicon(custom.isArpabet ? await Cmudict.load() : undefined, custom, path);
+    return new Lexicon(custom.foreign ? undefined : await Cmudict.load(), custom, path);
   }
 
   /** What the dictionaries hold for a word in any case; nothing is guessed. */
@@ -68,8 +68,9 @@ export class Lexicon {
     const word = normalised(spelling);
     const listed = this.lookup(word);
     if (listed) return { spelling: word, pronunciations: listed, guessed: false };
-    if (!this.cmudict) {
-      const cause = 'and its phones are not ARPAbet, so no pronunciation can be guessed';
+    if (this.custom?.foreign) {
+      const { phone, line } = this.custom.foreign;
+      const cause = `and cannot borrow it from CMUdict: its phone "${phone}" (line ${line}) is not ARPAbet`;
       throw new HornbookError('LEXICON', `${this.path} lacks "${spelling}", ${cause}`);
     }
     const derivation = derivationOf(word);
@@ -87,6 +88,7 @@ export class Lexicon {
 
   /** The printed words of a passage, each with the ways in which it may be said. */
   async read(text: string): Promise<Word[]> {
+    if (typeof text !== 'string') throw new HornbookError('USAGE', 'give the text as a string');
     if (text.length > MAX_TEXT_LENGTH) {
       const cause = `the text has ${text.length} characters; the limit is ${MAX_TEXT_LENGTH}`;
       throw new HornbookError('LIMIT', cause);

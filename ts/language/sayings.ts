@@ -116,14 +116,20 @@ function hyphenated(word: string, vocabulary: Vocabulary): string[] {
     : whole;
 }
 
-function letters(word: string, text: string, vocabulary: Vocabulary): string[] {
+function letters(
+  word: string,
+  { previous, text, next }: Context,
+  vocabulary: Vocabulary,
+): string[] {
   if (word.includes('-')) return hyphenated(word, vocabulary);
   if (word.includes('.'))
     return [spelledOut(word.replace(/\.|'s$/g, '')) + (word.endsWith("'s") ? "'s" : '')];
   // An opening quotation mark can look like the apostrophe of 'round.
   if (word.startsWith("'") && vocabulary.has(word.slice(1))) return [word, word.slice(1)];
   if (!/^[A-Z]{2,5}$/.test(text) || vocabulary.has(word)) return [word];
-  return /[aeiouy]/.test(word) ? [word, spelledOut(word)] : [spelledOut(word), word];
+  if (!/[aeiouy]/.test(word)) return [spelledOut(word), word];
+  // Capitals hint at initials only among words in lower case.
+  return /[a-z]/.test(previous + next) ? [word, spelledOut(word)] : [word];
 }
 
 /**
@@ -139,5 +145,5 @@ export function sayingsOf(context: Context, vocabulary: Vocabulary): string[] | 
   // "$5 million" is "five million dollars".
   const currency = currencyOf(context.previous);
   if (currency && SCALE.test(word)) return [`${word} ${currency}`, word];
-  return abbreviation(word, context) ?? letters(word, context.text, vocabulary);
+  return abbreviation(word, context) ?? letters(word, context, vocabulary);
 }

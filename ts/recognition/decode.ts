@@ -1,11 +1,12 @@
 import { AcousticModel } from '../engine/acoustic.js';
 import type { Audio } from '../engine/audio.js';
 import { HornbookError } from '../errors.js';
+import { mapRows, resultTable } from '../jobs/rows.js';
 import { Lexicon } from '../language/lexicon.js';
 import type { SpokenWord } from '../language/word.js';
 import type { WorkOptions } from '../progress.js';
 import type { Table } from '../tables/arrow.js';
-import type { ManifestInput } from '../tables/manifest.js';
+import { type ManifestInput, readManifest } from '../tables/manifest.js';
 import { readText } from '../tables/text.js';
 import { type Alternative, grammarGraph, isFiller } from './grammar-graph.js';
 import { placeIn } from './grammar-tokens.js';
@@ -129,8 +130,6 @@ export class Decoder {
 
   /** A row for each recording: the manifest's columns, `hypothesis`, `score` and `error`. */
   async decodeAll(input: ManifestInput, options: WorkOptions = {}): Promise<Table> {
-    const { readManifest } = await import('../tables/manifest.js');
-    const { mapRows, resultTable } = await import('../jobs/rows.js');
     const manifest = await readManifest(input);
     const outcomes = await mapRows(manifest, { ...options, stage: 'decoding' }, async (row) => {
       const { hypothesis, score } = await this.decode(row.audio, options);

@@ -20,7 +20,7 @@ export interface GrammarWeights {
   wordPenalty?: number;
 }
 
-export const MAX_GRAPH_PHONES = 2_000_000;
+const MAX_GRAPH_PHONES = 2_000_000;
 
 export function isFiller(word: unknown): word is Filler {
   return word === BACKGROUND || word === GARBAGE;

@@ -1,10 +1,10 @@
 import { HornbookError } from '../errors.js';
 import { type GrammarToken, grammarTokens, type Place, placeIn } from './grammar-tokens.js';
 
-export const MAX_GRAMMAR_LENGTH = 2_000_000;
+const MAX_GRAMMAR_LENGTH = 2_000_000;
 /** Both count every use of a `$variable` as its whole definition. */
-export const MAX_GRAMMAR_WORDS = 100_000;
-export const MAX_GRAMMAR_DEPTH = 100;
+const MAX_GRAMMAR_WORDS = 100_000;
+const MAX_GRAMMAR_DEPTH = 100;
 
 export type Expression =
   | ({ kind: 'word'; word: string } & Place)
