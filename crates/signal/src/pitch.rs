@@ -146,7 +146,7 @@ fn choices(correlations: &[f32; LAGS], unvoiced_merit: f32) -> [Choice; CHOICES]
     best[0].merit = unvoiced_merit;
     for (index, around) in correlations.windows(3).enumerate() {
         let (before, peak, after) = (around[0], around[1], around[2]);
-        if !(peak > VOICING_THRESHOLD / 2.0) | (peak <= before) | (peak < after) {
+        if (peak <= VOICING_THRESHOLD / 2.0) | (peak <= before) | (peak < after) {
             continue;
         }
         // The top of the parabola through the three points.

@@ -10,12 +10,17 @@ use symphonia::core::errors::Error as DecoderError;
 use symphonia::core::formats::TrackType;
 use symphonia::core::formats::prelude::*;
 use symphonia::core::formats::probe::{Hint, Probe, ProbeOptions};
-use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_MKV, FORMAT_ID_MP3};
+use symphonia::core::formats::well_known::{
+    FORMAT_ID_ADTS, FORMAT_ID_FLAC, FORMAT_ID_MKV, FORMAT_ID_MP3, FORMAT_ID_OGG,
+};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 use super::sphere::{self, SphereReader};
 use super::wav::{Mended, is_wav};
 use crate::Error;
+
+/// Seconds between packets that are put down to rounding.
+const LONGEST_GAP: f64 = 0.05;
 
 /// Looks only near the start of a file: far enough in, any bytes pass for an MP3 frame.
 static PROBE: LazyLock<Probe> = LazyLock::new(|| {
@@ -42,6 +47,8 @@ pub struct Container<'a> {
     stated_seconds: Option<f64>,
     /// A packet that was read to check a seek.
     peeked: Option<Packet>,
+    /// When the last packet ended.
+    reached: Option<f64>,
 }
 
 fn probe<'a>(
@@ -105,6 +112,7 @@ impl<'a> Container<'a> {
             origin: track.start_ts.get().max(0) as f64 + lead_in,
             track: track.id,
             peeked: None,
+            reached: None,
             reader,
             codec,
             tick,
@@ -142,21 +150,32 @@ impl<'a> Container<'a> {
             return Ok(Some(packet));
         }
         let format = self.reader.format_info().format;
-        loop {
-            return match self.reader.next_packet().map_err(Error::from) {
-                Ok(Some(packet)) if packet.track_id != self.track => continue,
-                // The reader would cut off whatever follows the end that it guessed.
-                Ok(Some(mut packet))
-                    if format == FORMAT_ID_MP3 && self.stated_seconds.is_none() =>
-                {
-                    packet.dur = packet.block_dur();
-                    packet.trim_end = Duration::ZERO;
-                    Ok(Some(packet))
-                }
+        let mut packet = loop {
+            match self.reader.next_packet().map_err(Error::from) {
+                Ok(Some(packet)) if packet.track_id == self.track => break packet,
+                Ok(Some(_)) => {}
+                Ok(None) => return Ok(None),
                 // Browsers write WebM with no length and no end mark.
-                Err(Error::Truncated) if format == FORMAT_ID_MKV => Ok(None),
-                other => other,
-            };
+                Err(Error::Truncated) if format == FORMAT_ID_MKV => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        };
+        match format {
+            // The reader would cut off whatever follows the end that it guessed.
+            FORMAT_ID_MP3 if self.stated_seconds.is_none() => {
+                packet.dur = packet.block_dur();
+                packet.trim_end = Duration::ZERO;
+            }
+            // These readers pass over a bad checksum in silence, and words could go missing.
+            FORMAT_ID_OGG | FORMAT_ID_FLAC => {
+                let start = self.start_of(&packet);
+                let reached = self.reached.replace(start + self.seconds(packet.dur));
+                if let Some(reached) = reached.filter(|reached| start - reached > LONGEST_GAP) {
+                    return Err(Error::Damaged(format!("audio is missing at {reached:.1} s")));
+                }
+            }
+            _ => {}
         }
+        Ok(Some(packet))
     }
 }

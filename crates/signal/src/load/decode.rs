@@ -2,13 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
-use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
-use symphonia::core::codecs::registry::RegisterableAudioDecoder;
-use symphonia::core::packet::Packet;
-use symphonia::core::units::Duration;
-use symphonia_adapter_libopus::OpusDecoder;
-
+use super::codec::Codec;
 use super::container::{Container, Encoded};
 use super::mix::Mixer;
 use super::{MAX_SECONDS, Recording, Span, check_cancelled};
@@ -20,40 +14,6 @@ const RUN_UP: f64 = 0.5;
 const SHORTFALL: f64 = 0.1;
 /// Past this many samples, the rest of the file is measured before it is decoded.
 const LONG: usize = 120 * SAMPLE_RATE as usize;
-
-struct Decoder {
-    codec: Box<dyn AudioDecoder>,
-    is_opus: bool,
-    planes: Vec<Vec<f32>>,
-}
-
-impl Decoder {
-    fn new(mut parameters: AudioCodecParameters) -> Result<Self, Error> {
-        let is_opus = parameters.codec == CODEC_ID_OPUS;
-        let codec = if is_opus {
-            // Opus decodes straight to our rate. Timestamps already tell what lead-in to drop.
-            parameters.sample_rate = Some(SAMPLE_RATE);
-            parameters.extra_data = None;
-            OpusDecoder::try_registry_new(&parameters, &Default::default())
-        } else {
-            symphonia::default::get_codecs().make_audio_decoder(&parameters, &Default::default())
-        }?;
-        Ok(Self { codec, is_opus, planes: Vec::new() })
-    }
-
-    /// Decodes into `planes`, and returns the sample rate.
-    fn decode(&mut self, mut packet: Packet, container: &Container) -> Result<u32, Error> {
-        if self.is_opus {
-            for trim in [&mut packet.trim_start, &mut packet.trim_end] {
-                let samples = container.seconds(*trim) * f64::from(SAMPLE_RATE);
-                *trim = Duration::new(samples.round() as u64);
-            }
-        }
-        let audio = self.codec.decode(&packet)?;
-        audio.copy_to_vecs_planar(&mut self.planes);
-        Ok(audio.spec().rate())
-    }
-}
 
 /// The state that the first decoded packet sets up: headers can be wrong about the rate.
 struct Timeline {
@@ -93,18 +53,20 @@ pub fn decode(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<R
     let mut container = Container::open_at(encoded, run_up)?;
     let stated = container.stated_seconds().unwrap_or(0.0);
     span.check_length(stated)?;
-    let mut decoder = Decoder::new(container.codec().clone())?;
+    let mut codec = Codec::new(container.codec().clone())?;
+    let mut planes = Vec::new();
     let mut mixer = Mixer::default();
     let mut timeline: Option<Timeline> = None;
-    let mut samples = Vec::new();
+    let expected = (stated.min(wanted.end) - wanted.start + SHORTFALL) * f64::from(SAMPLE_RATE);
+    let mut samples = Vec::with_capacity(LONG.min(expected as usize));
     while let Some(packet) = container.next_packet()? {
         check_cancelled(cancelled)?;
         let start = container.start_of(&packet);
         if timeline.is_none() && run_up > 0.0 && start + container.seconds(packet.dur) < run_up {
             continue;
         }
-        let rate = decoder.decode(packet, &container)?;
-        let count = decoder.planes.first().map_or(0, Vec::len);
+        let rate = codec.decode(packet, &container, &mut planes)?;
+        let count = planes.first().map_or(0, Vec::len);
         let timeline = match &mut timeline {
             _ if count == 0 => continue,
             Some(timeline) if timeline.rate == rate => timeline,
@@ -114,7 +76,7 @@ pub fn decode(encoded: &Encoded, span: Span, cancelled: &AtomicBool) -> Result<R
             None => timeline.insert(Timeline::new(rate, start)?),
         };
         let kept = span.select(rate, timeline.position, count);
-        let mix = mixer.mix(decoder.planes.iter().map(|plane| &plane[kept.clone()]))?;
+        let mix = mixer.mix(planes.iter().map(|plane| &plane[kept.clone()]))?;
         let was_short = samples.len() < LONG;
         timeline.resampler.push(mix, &mut samples);
         timeline.position = timeline.position.saturating_add(count as i64);

@@ -1,5 +1,6 @@
 //! From a file, its bytes or raw samples to mono at 16 kHz.
 
+mod codec;
 mod container;
 mod decode;
 mod mix;
@@ -110,11 +111,16 @@ fn convert(
 
 /// Subtracts the mean. Digital silence neither counts towards it nor is moved off zero.
 fn remove_offset(samples: &mut [f32]) {
-    let sounds = |block: &[f32]| block.iter().fold(false, |any, &sample| any | (sample != 0.0));
-    let count: usize = samples.chunks(LANES).filter(|block| sounds(block)).map(<[_]>::len).sum();
-    let total: f64 = samples.chunks(1024).map(|block| f64::from(sum(block, |x| x))).sum();
-    let mean = (total / count as f64) as f32;
-    for block in samples.chunks_mut(LANES).filter(|block| sounds(block)) {
-        block.iter_mut().for_each(|sample| *sample -= mean);
-    }
+    let (blocks, rest) = samples.as_chunks_mut::<LANES>();
+    let sounds = |block: &[f32]| block.iter().fold(0, |bits, x| bits | x.to_bits() << 1) != 0;
+    let count = LANES * blocks.iter().filter(|block| sounds(*block)).count();
+    let sums = blocks.as_flattened().chunks(1024).map(|stretch| f64::from(sum(stretch, |x| x)));
+    let mean = (sums.sum::<f64>() / count.max(1) as f64) as f32;
+    let shift = |block: &mut [f32]| {
+        if sounds(block) {
+            block.iter_mut().for_each(|sample| *sample -= mean);
+        }
+    };
+    blocks.iter_mut().for_each(|block| shift(block));
+    shift(rest);
 }
