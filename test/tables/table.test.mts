@@ -103,7 +103,7 @@ test("other programs' Arrow types are read", (t) => {
 
 const withPyarrow = testWith('pyarrow', ['python3', '-c', 'import pyarrow']);
 
-withPyarrow('pyarrow opens our Parquet and Arrow, and we open its Parquet', async (t) => {
+withPyarrow('pyarrow opens our Parquet and Arrow, and we open its', async (t) => {
   const at = scratch(t);
   const parts = ROWS.map((row) => columnsFromRows([row], TYPES));
   await writeParts(parts, at('ours.parquet'));
@@ -112,10 +112,12 @@ withPyarrow('pyarrow opens our Parquet and Arrow, and we open its Parquet', asyn
 import json, pyarrow.feather as f, pyarrow.parquet as p
 table = p.read_table('ours.parquet')
 p.write_table(table, 'theirs.parquet', compression='zstd')
+f.write_feather(table, 'theirs.feather')
 print(json.dumps([table.to_pylist(), f.read_table('ours.arrow').to_pylist()]))`;
   const printed = execFileSync('python3', ['-c', script], { cwd: at(), encoding: 'utf8' });
   t.deepEqual(JSON.parse(printed), [ROWS, ROWS]);
-  t.deepEqual(rowsOf(await readTable(at('theirs.parquet'))), ROWS);
+  for (const name of ['theirs.parquet', 'theirs.feather'])
+    t.deepEqual(rowsOf(await readTable(at(name))), ROWS);
 });
 
 test('a file that is not what its name says is refused by name', async (t) => {
