@@ -21,6 +21,13 @@ export type { CheckOptions, CorpusCheck, CorpusProblem } from './training/check.
 export const checkCorpus = lazy(async () => (await import('./training/check.js')).checkCorpus);
 export const runWorker = lazy(async () => (await import('./worker.js')).runWorker);
 
+export type { AcousticModel, Recipe } from './engine/acoustic.js';
+export type { Audio } from './engine/audio.js';
+export type { TrainAcousticOptions } from './training/acoustic.js';
+export const trainAcoustic = lazy(
+  async () => (await import('./training/acoustic.js')).trainAcoustic,
+);
+
 export type { NodeSummary, TreeSummary } from './prosody/describe.js';
 export { combineReadings, type Measures } from './prosody/measures.js';
 export type { Norms } from './prosody/norms.js';

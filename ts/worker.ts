@@ -1,7 +1,8 @@
 import { serve, type WorkerOptions } from './jobs/worker.js';
 import { alignTask } from './recognition/aligner.js';
+import { trainingTasks } from './training/tasks.js';
 
 /** Does the jobs of any run that was given the same `redis`, until `signal` fires. */
 export function runWorker(options: WorkerOptions): Promise<void> {
-  return serve([alignTask], options);
+  return serve([...trainingTasks, alignTask], options);
 }

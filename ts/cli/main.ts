@@ -5,6 +5,7 @@ import { addAlign } from './align.js';
 import { addExperimentLetters } from './experiment-letters.js';
 import { addExperimentProsody } from './experiment-prosody.js';
 import { addInspect } from './inspect.js';
+import { addTrainAcoustic } from './train-acoustic.js';
 import { addTrainProsody } from './train-prosody.js';
 import { addWorker } from './worker.js';
 import { command, createProgram, run } from './program.js';
@@ -20,6 +21,7 @@ addCheck(program);
 const train = command(program, 'train', 'train a model on your own recordings', [
   'hornbook train acoustic corpus.csv --out acoustic.model',
 ]);
+addTrainAcoustic(train);
 addTrainProsody(train);
 
 const experiment = command(program, 'experiment', "repeat one of the two papers' studies", [

@@ -23,6 +23,7 @@ export interface AcousticSettings {
   /** Present when a neural network scores the states; otherwise Gaussian mixtures do. */
   network?: native.NetworkSettings;
   trainedOn?: { recordings: number; hours: number };
+  adaptedOn?: { recordings: number; hours: number };
 }
 
 export type AcousticTensors = native.AcousticTensors;
@@ -74,7 +75,7 @@ export class AcousticModel {
   }
 
   get content(): ModelContent<AcousticSettings> {
-    const tensors = { ...this.tensors };
+    const tensors = { ...this.tensors } as ModelContent['tensors'];
     return { kind: KIND, formatVersion: FORMAT_VERSION, settings: this.settings, tensors };
   }
 

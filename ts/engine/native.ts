@@ -4,7 +4,7 @@ import { ERROR_CODES, HornbookError, messageOf, throwIfCancelled } from '../erro
 export { native };
 
 /** The addon reports an error as "CODE: message". */
-function fromNative(error: unknown): HornbookError {
+export function fromNative(error: unknown): HornbookError {
   const message = messageOf(error);
   const code = ERROR_CODES.find((candidate) => message.startsWith(`${candidate}: `));
   return code
@@ -21,25 +21,31 @@ export function callNative<T>(call: () => T): T {
   }
 }
 
+const flags = new WeakMap<AbortSignal, native.Cancel>();
+const NEVER = new native.Cancel();
+
+/** One flag and one listener for each signal, however many jobs it governs. */
+function flagOf(signal: AbortSignal): native.Cancel {
+  const known = flags.get(signal);
+  if (known) return known;
+  const flag = new native.Cancel();
+  signal.addEventListener('abort', () => flag.cancel(), { once: true });
+  flags.set(signal, flag);
+  return flag;
+}
+
 /** Starts a job in the addon and stops it if `signal` fires. */
 export async function runJob<T>(
   signal: AbortSignal | undefined,
   start: (cancel: native.Cancel) => Promise<T>,
 ): Promise<T> {
   throwIfCancelled(signal);
-  const flag = new native.Cancel();
-  const cancel = (): void => flag.cancel();
-  // A signal of its own, since Node warns when many jobs listen to the caller's.
-  const own = signal && AbortSignal.any([signal]);
-  own?.addEventListener('abort', cancel);
   try {
-    const result = await start(flag);
+    const result = await start(signal ? flagOf(signal) : NEVER);
     throwIfCancelled(signal);
     return result;
   } catch (error) {
     throwIfCancelled(signal);
     throw error instanceof HornbookError ? error : fromNative(error);
-  } finally {
-    own?.removeEventListener('abort', cancel);
   }
 }

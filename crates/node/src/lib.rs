@@ -2,6 +2,8 @@
 
 pub mod audio;
 pub mod job;
+pub mod model;
+pub mod search;
 pub mod tensors;
+pub mod training;
 pub mod trees;
-

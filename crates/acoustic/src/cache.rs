@@ -1,0 +1,119 @@
+//! Decoded recordings on disk, so that training decodes each one once.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+
+use bytemuck::Pod;
+use hornbook_signal::{self as signal, HOP, MFCC_DIMENSION, Source, Span};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::Error;
+use crate::features::{Normaliser, add_deltas};
+
+/// Part of every key. Raise it when decoding or the features change.
+const SETTINGS_VERSION: u8 = 1;
+const CEPSTRA: &str = "mfcc";
+const SAMPLES: &str = "pcm";
+
+pub struct Cache {
+    folder: PathBuf,
+    /// The last file's fingerprint, since rows that are parts of one file come together.
+    last: Option<(PathBuf, u128)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cached {
+    pub key: u128,
+    pub frames: usize,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, last: None }
+    }
+
+    /// Stores a recording's cepstra and, if asked, its samples, unless they are there already.
+    pub fn store(
+        &mut self,
+        path: &Path,
+        span: Span,
+        with_samples: bool,
+        cancelled: &AtomicBool,
+    ) -> Result<Cached, Error> {
+        let mut hasher = Xxh3::new();
+        hasher.update(&self.fingerprint(path).map_err(signal::Error::Io)?.to_le_bytes());
+        hasher.update(format!("{SETTINGS_VERSION} {:?} {:?}", span.start, span.end).as_bytes());
+        let key = hasher.digest128();
+        let size = |kind| fs::metadata(self.path(key, kind)).map_or(0, |file| file.len() as usize);
+        let frames = size(CEPSTRA) / size_of::<[f32; MFCC_DIMENSION]>();
+        if frames > 0 && (!with_samples || size(SAMPLES) / size_of::<[i16; HOP]>() == frames) {
+            return Ok(Cached { key, frames });
+        }
+        let samples = signal::load(Source::Path(path.into()), span, cancelled)?.samples;
+        if with_samples {
+            let peak =
+                samples.iter().fold(f32::MIN_POSITIVE, |peak, sample| peak.max(sample.abs()));
+            let scaled =
+                samples.iter().map(|sample| (sample / peak * f32::from(i16::MAX)).round() as i16);
+            self.write(key, SAMPLES, &scaled.collect::<Vec<_>>())?;
+        }
+        self.write(key, CEPSTRA, &Normaliser::default().cepstra(&samples))?;
+        Ok(Cached { key, frames: samples.len() / HOP })
+    }
+
+    /// Cepstra with their deltas.
+    pub(crate) fn features(&self, key: u128) -> Result<Vec<f32>, Error> {
+        Ok(add_deltas(&self.read(key, CEPSTRA)?))
+    }
+
+    /// Samples, scaled so that the largest is 1.
+    pub(crate) fn samples(&self, key: u128) -> Result<Vec<f32>, Error> {
+        let stored: Vec<i16> = self.read(key, SAMPLES)?;
+        Ok(stored.iter().map(|&sample| f32::from(sample) * (1.0 / f32::from(i16::MAX))).collect())
+    }
+
+    fn fingerprint(&mut self, path: &Path) -> io::Result<u128> {
+        if let Some((_, fingerprint)) = self.last.as_ref().filter(|(last, _)| last == path) {
+            return Ok(*fingerprint);
+        }
+        // A pipe or a device would never end.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        let mut hasher = Xxh3::new();
+        io::copy(&mut io::BufReader::with_capacity(1 << 16, File::open(path)?), &mut hasher)?;
+        Ok(self.last.insert((path.into(), hasher.digest128())).1)
+    }
+
+    fn path(&self, key: u128, kind: &str) -> PathBuf {
+        self.folder.join(format!("{:02x}/{key:032x}.{kind}", key >> 120))
+    }
+
+    fn read<T: Pod>(&self, key: u128, kind: &str) -> Result<Vec<T>, Error> {
+        let path = self.path(key, kind);
+        let read = || {
+            let mut file = File::open(&path)?;
+            let mut values = vec![T::zeroed(); file.metadata()?.len() as usize / size_of::<T>()];
+            file.read_exact(bytemuck::cast_slice_mut(&mut values))?;
+            Ok(values)
+        };
+        read().map_err(|source| Error::File { path, source })
+    }
+
+    fn write<T: Pod>(&self, key: u128, kind: &str, values: &[T]) -> Result<(), Error> {
+        let path = self.path(key, kind);
+        let write = || {
+            let folder = path.parent().unwrap_or(&self.folder);
+            fs::create_dir_all(folder)?;
+            // Made like any other file, so that workers under other accounts can read it.
+            let mut draft =
+                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            draft.write_all(bytemuck::cast_slice(values))?;
+            draft.persist(&path)?;
+            Ok(())
+        };
+        write().map_err(|source| Error::File { path, source })
+    }
+}

@@ -1,0 +1,151 @@
+//! Hearing a recording and searching it, whole or live.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use hornbook_acoustic::{self as acoustic, Live, ScoredSegment, Search};
+use hornbook_hmm::Segment;
+use hornbook_signal as signal;
+use napi::bindgen_prelude::*;
+use napi_derive::napi;
+
+use crate::audio::AudioInput;
+use crate::job::{Cancel, coded, guard, spawn};
+use crate::model::{Model, engine_error};
+
+#[napi(object, object_from_js = false)]
+pub struct Heard {
+    pub scores: FrameScores,
+    pub power: Float32Array,
+    pub pitch: Option<Float32Array>,
+    pub clipped_share: f64,
+}
+
+#[napi(object)]
+pub struct SearchRequest {
+    pub graph: Float32Array,
+    pub start: u32,
+    pub end: u32,
+    pub beam: f64,
+    pub goodness: bool,
+}
+
+/// A row for each phone: arc, place in the arc, phone, start, end, score, and best score or NaN.
+#[napi(object)]
+pub struct NativePath {
+    pub score: f64,
+    pub rows: Float32Array,
+}
+
+#[napi(object)]
+pub struct LivePaths {
+    pub settled: NativePath,
+    pub tentative: NativePath,
+    pub frames: u32,
+}
+
+fn native_path(score: f64, segments: impl IntoIterator<Item = ScoredSegment>) -> NativePath {
+    let rows = segments.into_iter().flat_map(|ScoredSegment { segment, score, best_score }| {
+        let Segment { arc, place, phone, frames } = segment;
+        let (start, end) = (frames.start as f32, frames.end as f32);
+        [
+            arc as f32,
+            place as f32,
+            phone.0.into(),
+            start,
+            end,
+            score,
+            best_score.unwrap_or(f32::NAN),
+        ]
+    });
+    NativePath { score, rows: Float32Array::new(rows.collect()) }
+}
+
+#[napi]
+impl Model {
+    #[napi(ts_return_type = "Promise<Heard>")]
+    pub fn hear<'env>(
+        &self,
+        env: &'env Env,
+        audio: AudioInput,
+        pitch: bool,
+        cancel: &Cancel,
+    ) -> Result<Object<'env>> {
+        let (model, audio) = (Arc::clone(&self.inner), audio.into_owned());
+        spawn(env, cancel, move |cancelled| {
+            let recording = audio.load(cancelled)?;
+            let power = Float32Array::new(signal::power(&recording.samples));
+            let pitch = pitch.then(|| Float32Array::new(signal::pitch(&recording.samples)));
+            let scores = model.hear(recording.samples, cancelled).map_err(engine_error)?;
+            let scores = FrameScores(Some(Arc::new(Mutex::new(scores))));
+            Ok(Heard { scores, power, pitch, clipped_share: recording.clipped_share.into() })
+        })
+    }
+
+    #[napi]
+    pub fn follow(&self, graph: &[f32], sample_rate: u32, beam: f64) -> Result<LiveStream> {
+        let start = || Live::new(Arc::clone(&self.inner), graph, sample_rate, beam as f32);
+        Ok(LiveStream(Arc::new(Mutex::new(guard(|| start().map_err(engine_error))?))))
+    }
+}
+
+#[napi]
+pub struct FrameScores(Option<Arc<Mutex<acoustic::FrameScores>>>);
+
+#[napi]
+impl FrameScores {
+    #[napi(ts_return_type = "Promise<Array<NativePath | null>>")]
+    pub fn search<'env>(
+        &self,
+        env: &'env Env,
+        requests: Vec<SearchRequest>,
+        cancel: &Cancel,
+    ) -> Result<Object<'env>> {
+        let scores = self.0.clone().ok_or_else(|| coded("INTERNAL", "the utterance was freed"))?;
+        let searches = requests.iter().map(|request| Search {
+            graph: request.graph.to_vec(),
+            frames: request.start as usize..request.end as usize,
+            beam: request.beam as f32,
+            goodness: request.goodness,
+        });
+        let searches: Vec<Search> = searches.collect();
+        spawn(env, cancel, move |cancelled| {
+            let mut scores = scores.lock().unwrap_or_else(PoisonError::into_inner);
+            let paths = searches.iter().map(|search| {
+                let path = scores.search(search, cancelled).map_err(engine_error)?;
+                Ok(path.map(|path| native_path(path.score, path.segments)))
+            });
+            paths.collect::<Result<Vec<_>>>()
+        })
+    }
+
+    /// Frees the scores now: the garbage collector does not know how large they are.
+    #[napi]
+    pub fn free(&mut self) {
+        self.0 = None;
+    }
+}
+
+#[napi]
+pub struct LiveStream(Arc<Mutex<Live>>);
+
+#[napi]
+impl LiveStream {
+    #[napi(ts_return_type = "Promise<LivePaths>")]
+    pub fn push<'env>(
+        &self,
+        env: &'env Env,
+        samples: &[f32],
+        cancel: &Cancel,
+    ) -> Result<Object<'env>> {
+        let (live, samples) = (Arc::clone(&self.0), samples.to_vec());
+        spawn(env, cancel, move |cancelled| {
+            let mut live = live.lock().unwrap_or_else(PoisonError::into_inner);
+            let update = live.push(&samples, cancelled).map_err(engine_error)?;
+            let [settled, tentative] = [update.settled, update.tentative].map(|segments| {
+                let unscored = |segment| ScoredSegment { segment, score: 0.0, best_score: None };
+                native_path(0.0, segments.into_iter().map(unscored))
+            });
+            Ok(LivePaths { settled, tentative, frames: update.frames as u32 })
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! Vector kernels, written once and compiled for every instruction set, one of which is chosen at
+//! run time. Functions generic over `Simd` must be inlined into their `dispatch!`.
+
+mod math;
+mod product;
+
+pub use fearless_simd::prelude::*;
+pub use fearless_simd::{Level, dispatch, f32x16};
+pub use math::{exp, ln};
+pub use product::{Rows, Shape, add_product, add_transposed_product, transpose};
+
+pub const LANES: usize = 16;
+
+/// Sixteen values on one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.0)
+    }
+}
+
+impl<S: Simd> From<f32x16<S>> for Lanes {
+    #[inline(always)]
+    fn from(vector: f32x16<S>) -> Self {
+        Self(vector.to_array())
+    }
+}
+
+/// The instruction sets that this CPU has, by name, best first.
+pub fn levels() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    let mut levels = Vec::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        levels.extend(best.as_avx512().map(|simd| ("avx512", Level::Avx512(simd))));
+        levels.extend(best.as_avx2().map(|simd| ("avx2", Level::Avx2(simd))));
+        levels.extend(best.as_sse4_2().map(|simd| ("sse4.2", Level::Sse4_2(simd))));
+    }
+    #[cfg(target_arch = "aarch64")]
+    levels.extend(best.as_neon().map(|simd| ("neon", Level::Neon(simd))));
+    levels.push(("baseline", Level::baseline()));
+    levels
+}

@@ -1,0 +1,99 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { AcousticModel, type Recipe } from '../engine/acoustic.js';
+import { BACKGROUND, GARBAGE } from '../engine/search.js';
+import { HornbookError } from '../errors.js';
+import type { ClusterOptions } from '../jobs/runner.js';
+import { Lexicon } from '../language/lexicon.js';
+import type { WorkOptions } from '../progress.js';
+import { type Manifest, type ManifestInput, readManifest } from '../tables/manifest.js';
+import { prepareCorpus } from './corpus.js';
+import type { LeftOutOptions } from './left-out.js';
+import { flatStart } from './mixtures.js';
+import { adapt, bestRecipe, paperRecipe } from './recipes.js';
+import { TrainingRun } from './run.js';
+
+export interface TrainAcousticOptions extends WorkOptions, ClusterOptions, LeftOutOptions {
+  /** Saves the model here. The checkpoint is kept until that has worked. */
+  out?: string;
+  /** The default is `best`. */
+  recipe?: Recipe;
+  /** Adapt this model, in place of training a new one. `'bundled'` names the bundled one. */
+  from?: string;
+  lexicon?: string;
+  /** Recordings of background noise for a network to train in. */
+  noise?: readonly string[];
+  /** How many times a network hears the corpus. The default goes by the corpus's size. */
+  epochs?: number;
+}
+
+/** Trains on manifests with `audio` and `text`. The same call resumes a run that was cut short. */
+export async function trainAcoustic(
+  inputs: string | readonly ManifestInput[],
+  options: TrainAcousticOptions = {},
+): Promise<AcousticModel> {
+  const { from, noise = [], epochs } = options;
+  const lexicon = await Lexicon.load(options.lexicon);
+  const first =
+    from === undefined
+      ? flatStart([BACKGROUND, GARBAGE, ...lexicon.phones], options.recipe ?? 'best')
+      : await AcousticModel.load(from === 'bundled' ? undefined : from);
+  const withSamples = from === undefined ? first.recipe === 'best' : !!first.settings.network;
+  checkOptions(options, withSamples);
+  const manifests = await Promise.all(
+    (typeof inputs === 'string' ? [inputs] : inputs).map((input) =>
+      readManifest(input, { needs: ['text'] }),
+    ),
+  );
+  if (manifests.length === 0) throw new HornbookError('USAGE', 'give at least one manifest');
+
+  const work = options.work ?? defaultWork(options, manifests[0]);
+  return TrainingRun.with({ ...options, work }, async (run) => {
+    const noises = (
+      await run.cache(
+        noise.map((path) => ({ path: resolve(path) })),
+        true,
+      )
+    ).map((entry) => {
+      if ('error' in entry) throw new HornbookError('AUDIO', entry.error);
+      return entry.key;
+    });
+    const { phones } = first;
+    const size = await prepareCorpus(run, manifests, { ...options, lexicon, phones, withSamples });
+    const train = from !== undefined ? adapt : first.recipe === 'paper' ? paperRecipe : bestRecipe;
+    const { settings, tensors } = await train(run, first, { ...size, noises, epochs });
+    const model = new AcousticModel(
+      { ...settings, [from ? 'adaptedOn' : 'trainedOn']: size },
+      tensors,
+    );
+    if (options.out !== undefined) await model.save(options.out);
+    return model;
+  });
+}
+
+function checkOptions(
+  { recipe, from, noise, epochs }: TrainAcousticOptions,
+  network: boolean,
+): void {
+  const refuse = (message: string): never => {
+    throw new HornbookError('USAGE', message);
+  };
+  if (recipe !== undefined && !['paper', 'best'].includes(recipe)) {
+    refuse(`the recipe is "paper" or "best", not "${recipe}"`);
+  }
+  if (recipe !== undefined && from !== undefined) {
+    refuse('an adapted model keeps its recipe: give a recipe or a model to adapt, not both');
+  }
+  if (epochs !== undefined && !(Number.isInteger(epochs) && epochs >= 1)) {
+    refuse(`epochs must be a whole number from 1 up, not ${epochs}`);
+  }
+  if (!network && (epochs !== undefined || noise?.length)) {
+    refuse('noise and epochs are for training a network, which only the best recipe has');
+  }
+}
+
+/** Workers need a folder on the storage that they share; one machine uses the user's cache. */
+function defaultWork({ redis }: ClusterOptions, manifest: Manifest): string {
+  if (redis !== undefined) return join(manifest.folder, '.hornbook');
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'hornbook');
+}

@@ -1,0 +1,65 @@
+import { AcousticModel, type AcousticSettings } from '../engine/acoustic.js';
+import { readModelFile, type Tensor, writeModelFile } from '../engine/model-file.js';
+
+const KIND = 'checkpoint';
+const FORMAT_VERSION = 1;
+
+/** A network in training. */
+export interface Student {
+  parameters: Float32Array;
+  /** The running mean square of each parameter's gradient. */
+  power: Float32Array;
+  /** How many frames each state has had. */
+  counts: Float64Array;
+}
+
+/** All that training knows between two steps. */
+export interface TrainingState {
+  model: AcousticModel;
+  student?: Student;
+}
+
+export interface Checkpoint extends TrainingState {
+  stepsDone: number;
+}
+
+interface Settings {
+  stepsDone: number;
+  model: AcousticSettings;
+}
+
+function named(prefix: string, tensors: object): [string, Tensor][] {
+  return Object.entries(tensors).map(([name, tensor]) => [`${prefix}.${name}`, tensor]);
+}
+
+export function writeCheckpoint(
+  path: string,
+  { stepsDone, model, student }: Checkpoint,
+): Promise<void> {
+  return writeModelFile(path, {
+    kind: KIND,
+    formatVersion: FORMAT_VERSION,
+    settings: { stepsDone, model: model.settings } satisfies Settings,
+    tensors: Object.fromEntries([
+      ...named('model', model.tensors),
+      ...named('student', student ?? {}),
+    ]),
+  });
+}
+
+export async function readCheckpoint(path: string, vectors?: string): Promise<Checkpoint> {
+  const { settings, tensors } = await readModelFile<Settings>(path, KIND, FORMAT_VERSION);
+  const part = (prefix: string): Record<string, Tensor> =>
+    Object.fromEntries(
+      Object.entries(tensors)
+        .filter(([name]) => name.startsWith(`${prefix}.`))
+        .map(([name, tensor]) => [name.slice(prefix.length + 1), tensor]),
+    );
+  const content = { settings: settings.model, tensors: part('model') };
+  const student = part('student');
+  return {
+    stepsDone: settings.stepsDone,
+    model: AcousticModel.fromContent(content, path, vectors),
+    student: student.parameters && (student as unknown as Student),
+  };
+}

@@ -1,0 +1,82 @@
+import { FRAMES_PER_SECOND } from '../engine/search.js';
+import type { AudioFile, ShardRow } from '../engine/training.js';
+import { messageOf } from '../errors.js';
+import type { Lexicon } from '../language/lexicon.js';
+import { transcriptGraph } from '../recognition/align.js';
+import type { Manifest } from '../tables/manifest.js';
+import { fewestFrames } from './check.js';
+import { checkLeftOut, type LeftOutOptions } from './left-out.js';
+import type { TrainingRun } from './run.js';
+
+/** A flat start prunes almost nothing, so its memory grows faster than a recording's length. */
+export const LONGEST_TRAINING_SECONDS = 180;
+
+export interface CorpusSize {
+  recordings: number;
+  hours: number;
+}
+
+interface CorpusOptions extends LeftOutOptions {
+  lexicon: Lexicon;
+  phones: readonly string[];
+  withSamples: boolean;
+}
+
+/** Caches the manifests' audio and deals their usable rows into the run's shards. */
+export async function prepareCorpus(
+  run: TrainingRun,
+  manifests: readonly Manifest[],
+  options: CorpusOptions,
+): Promise<CorpusSize> {
+  const places: { manifest: Manifest; index: number; order: number }[] = [];
+  const files: AudioFile[] = [];
+  const problems: { order: number; message: string }[] = [];
+  const leaveOut = (order: number, where: string, error: unknown): null => {
+    problems.push({ order, message: `${where}: ${messageOf(error).replace(`${where}: `, '')}` });
+    return null;
+  };
+
+  let order = 0;
+  for (const manifest of manifests) {
+    const ids = new Set<string>();
+    for (let index = 0; index < manifest.length; index++, order++) {
+      const row = manifest.row(index);
+      try {
+        if (ids.has(row.id)) throw new Error(`an earlier row also has the id "${row.id}"`);
+        ids.add(row.id);
+        files.push(row.audio);
+        places.push({ manifest, index, order });
+      } catch (error) {
+        leaveOut(order, row.where, error);
+      }
+    }
+  }
+
+  const entries = await run.cache(files, options.withSamples);
+  const used = { recordings: 0, frames: 0 };
+  await run.deal(places.length, async (at): Promise<ShardRow | null> => {
+    const [{ manifest, index, order: place }, entry] = [places[at], entries[at]];
+    const row = manifest.row(index);
+    try {
+      if ('error' in entry) throw new Error(entry.error);
+      const seconds = entry.frames / FRAMES_PER_SECOND;
+      if (seconds > LONGEST_TRAINING_SECONDS) {
+        const limit = `training takes ${LONGEST_TRAINING_SECONDS} s at most: cut it with start and end`;
+        throw new Error(`the recording lasts ${seconds} s, and ${limit}`);
+      }
+      const words = await options.lexicon.read(row.text);
+      if (fewestFrames(words) > entry.frames) {
+        throw new Error(`the text (${words.length} words) is too long for ${seconds} s of audio`);
+      }
+      const graph = transcriptGraph(options, words).encoded;
+      used.recordings++;
+      used.frames += entry.frames;
+      return { key: entry.key, graph };
+    } catch (error) {
+      return leaveOut(place, row.where, error);
+    }
+  });
+  const messages = problems.toSorted((a, b) => a.order - b.order).map(({ message }) => message);
+  checkLeftOut(messages, used.recordings, options);
+  return { recordings: used.recordings, hours: used.frames / FRAMES_PER_SECOND / 3600 };
+}
