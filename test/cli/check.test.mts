@@ -24,7 +24,7 @@ test('every problem of a corpus is found in one go', async (t) => {
     '3 unknownWord',
     '4 cell',
     '4 audio',
-    '5 textTooLong',
+    '5 length',
     '6 cell',
     '6 text',
     '7 cell',

@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { collect } from '../../dist/jobs/rows.js';
 import { openRunner } from '../../dist/jobs/runner.js';
 import { serve } from '../../dist/jobs/worker.js';
-import { clusterTest, PASSWORD, startRedis } from '../support/cluster.mts';
+import { PASSWORD, startRedis } from '../support/cluster.mts';
 import { hornbook, startHornbook, until } from '../support/processes.mts';
 import { scratch } from '../support/scratch.mts';
+import { clusterTest } from '../support/tools.mts';
 
 /** Doubles a number. Its job may name a file that lists more paths, as a shard does. */
 const doubling = (before = async (_job) => {}) => ({

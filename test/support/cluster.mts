@@ -2,9 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { Redis } from 'ioredis';
 import { scratch } from './scratch.mts';
-import { start, startHornbook, testWith } from './processes.mts';
-
-export const clusterTest = testWith('redis-server', ['redis-server', '--version']);
+import { start, startHornbook } from './processes.mts';
 
 export const PASSWORD = 'open/sesame';
 

@@ -1,8 +1,7 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import test from 'ava';
 
 export const CLI = join(import.meta.dirname, '..', '..', 'dist', 'cli', 'main.js');
 
@@ -35,11 +34,4 @@ export const hornbook = (t, ...args) => startHornbook(t, args).ended;
 
 export async function until(isSo) {
   while (!(await isSo())) await sleep(5);
-}
-
-/** `test`, or if the command fails here, a skipped test whose title says what to install. */
-export function testWith(name, [program, ...args]: string[]) {
-  const present = spawnSync(program, args).status === 0;
-  return (title, run) =>
-    present ? test(title, run) : test.skip(`${title} (install ${name} to run it)`, run);
 }

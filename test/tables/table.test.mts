@@ -12,8 +12,8 @@ import {
   writeTable,
 } from '../../dist/tables/table.js';
 import { readText } from '../../dist/tables/text.js';
-import { testWith } from '../support/processes.mts';
 import { scratch } from '../support/scratch.mts';
+import { testWith } from '../support/tools.mts';
 
 const FORMATS = ['csv', 'tsv', 'jsonl', 'arrow', 'parquet'];
 const TYPES = { id: 'string', text: 'string', count: 'integer', score: 'number' };

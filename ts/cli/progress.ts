@@ -30,8 +30,9 @@ export function showProgress(progress: Progress): void {
     endProgress();
     process.stderr.write(`${describe(progress, time)}\n`);
   } else if (process.stderr.isTTY && done < total) {
-    bar ??= startBar();
-    bar.update(done / total, { text: describe(progress, time) });
+    const text = describe(progress, time);
+    bar ??= startBar(text);
+    bar.update(done / total, { text });
   } else if (time - loggedAt >= LOG_EVERY_MS || (newStage && done > 0)) {
     loggedAt = time;
     process.stderr.write(`${describe(progress, time)}\n`);
@@ -44,11 +45,11 @@ export function endProgress(): void {
   bar = undefined;
 }
 
-function startBar(): Bars.SingleBar {
+function startBar(text: string): Bars.SingleBar {
   const { SingleBar, Presets }: typeof Bars = require('cli-progress');
   const options = { format: '{bar} {text}', barsize: 12, clearOnComplete: true, linewrap: true };
   const started = new SingleBar(options, Presets.shades_classic);
-  started.start(1, 0, { text: '' });
+  started.start(1, 0, { text });
   return started;
 }
 

@@ -32,7 +32,7 @@ async function realAncestor(path: string): Promise<string | null> {
   try {
     return await realpath(path);
   } catch {
-    const dangling = await lstat(path).catch(() => null);
+    const dangling = (await lstat(path).catch(() => null))?.isSymbolicLink();
     return dangling || dirname(path) === path ? null : realAncestor(dirname(path));
   }
 }

@@ -1,12 +1,15 @@
 import { loadSamples, SAMPLE_RATE } from '../engine/audio.js';
 import { FRAMES_PER_SECOND } from '../engine/search.js';
+import { STATES_PER_PHONE } from '../engine/training.js';
+import { HornbookError } from '../errors.js';
 import { outcomeOf, streamRows } from '../jobs/rows.js';
 import { Lexicon } from '../language/lexicon.js';
 import type { SpokenWord, Word } from '../language/word.js';
 import type { WorkOptions } from '../progress.js';
 import { type ManifestInput, type ManifestRow, readManifest } from '../tables/manifest.js';
 
-const STATES_A_PHONE = 3;
+/** A flat start prunes almost nothing, so its memory grows faster than a recording's length. */
+const LONGEST_TRAINING_SECONDS = 180;
 
 export interface CheckOptions extends WorkOptions {
   lexicon?: string;
@@ -18,7 +21,7 @@ export interface CorpusProblem {
   id: string;
   /** Such as "corpus.csv row 7". */
   where: string;
-  kind: 'cell' | 'duplicateId' | 'audio' | 'text' | 'unknownWord' | 'textTooLong';
+  kind: 'cell' | 'duplicateId' | 'audio' | 'text' | 'unknownWord' | 'length';
   problem: string;
 }
 
@@ -78,12 +81,8 @@ export async function checkCorpus(
     if (unknown.length > 0) {
       note('unknownWord', `no dictionary has ${unknown.join(', ')}: the pronunciation is guessed`);
     }
-    if (words && samples && fewestFrames(words) > seconds * FRAMES_PER_SECOND) {
-      note(
-        'textTooLong',
-        `the text (${words.length} words) is too long for ${seconds.toFixed(2)} s of audio`,
-      );
-    }
+    const frames = Math.floor((samples?.length ?? 0) / (SAMPLE_RATE / FRAMES_PER_SECOND));
+    if (samples) await attempt('length', () => checkLength(words ?? [], frames));
     return { seconds, problems };
   }
 
@@ -94,7 +93,7 @@ export async function checkCorpus(
     { ...options, stage: 'checking' },
     checkRow,
   )) {
-    if (error !== null) throw new Error(error);
+    if (error !== null) throw new HornbookError('INTERNAL', error);
     seconds += value.seconds;
     problems.push(...value.problems);
   }
@@ -106,13 +105,26 @@ function unknownWords(words: readonly Word[]): string[] {
   return [...new Set(guessed.map(({ text }) => `"${text}"`))];
 }
 
+/** Throws if a recording is too long to train on, or too short for its words. */
+export function checkLength(words: readonly Word[], frames: number): void {
+  const seconds = frames / FRAMES_PER_SECOND;
+  if (seconds > LONGEST_TRAINING_SECONDS) {
+    const limit = `training takes ${LONGEST_TRAINING_SECONDS} s at most: cut it with start and end`;
+    throw new HornbookError('LIMIT', `the recording lasts ${seconds} s, and ${limit}`);
+  }
+  if (fewestFrames(words) > frames) {
+    const message = `the text (${words.length} words) is too long for ${seconds} s of audio`;
+    throw new HornbookError('TEXT', message);
+  }
+}
+
 /** The frames that the quickest way to say the words takes. */
-export function fewestFrames(words: readonly Word[]): number {
+function fewestFrames(words: readonly Word[]): number {
   const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
   const fewest = ({ pronunciations }: SpokenWord): number =>
     Math.min(...pronunciations.map(({ phones }) => phones.length));
   const phones = words.map(({ readings }) =>
     Math.min(...readings.map((reading) => sum(reading.map(fewest)))),
   );
-  return STATES_A_PHONE * sum(phones);
+  return STATES_PER_PHONE * sum(phones);
 }

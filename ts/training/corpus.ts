@@ -4,12 +4,9 @@ import { messageOf } from '../errors.js';
 import type { Lexicon } from '../language/lexicon.js';
 import { transcriptGraph } from '../recognition/align.js';
 import type { Manifest } from '../tables/manifest.js';
-import { fewestFrames } from './check.js';
+import { checkLength } from './check.js';
 import { checkLeftOut, type LeftOutOptions } from './left-out.js';
 import type { TrainingRun } from './run.js';
-
-/** A flat start prunes almost nothing, so its memory grows faster than a recording's length. */
-export const LONGEST_TRAINING_SECONDS = 180;
 
 export interface CorpusSize {
   recordings: number;
@@ -59,15 +56,8 @@ export async function prepareCorpus(
     const row = manifest.row(index);
     try {
       if ('error' in entry) throw new Error(entry.error);
-      const seconds = entry.frames / FRAMES_PER_SECOND;
-      if (seconds > LONGEST_TRAINING_SECONDS) {
-        const limit = `training takes ${LONGEST_TRAINING_SECONDS} s at most: cut it with start and end`;
-        throw new Error(`the recording lasts ${seconds} s, and ${limit}`);
-      }
       const words = await options.lexicon.read(row.text);
-      if (fewestFrames(words) > entry.frames) {
-        throw new Error(`the text (${words.length} words) is too long for ${seconds} s of audio`);
-      }
+      checkLength(words, entry.frames);
       const graph = transcriptGraph(options, words).encoded;
       used.recordings++;
       used.frames += entry.frames;
