@@ -4,7 +4,7 @@ import { loadSamples } from '../../dist/engine/audio.js';
 import { seededRandom } from '../../dist/stats/random.js';
 import { example } from '../support/corpora.mts';
 import { wavBytes } from '../support/wav.mts';
-import { ffmpeg, scratch, sphere, using } from './support.mts';
+import { ffmpeg, ffmpegTest, scratch, sphere } from './support.mts';
 
 const source = example('reading.wav');
 const wav = await readFile(source);
@@ -57,7 +57,7 @@ for (const [name, bytes, cause] of BAD_FILES) {
 }
 
 for (const name of ['cut.flac', 'cut.mp3', 'cut.m4a', 'cut.webm', 'cut.aiff', 'cut.ogg']) {
-  using('ffmpeg', `${name} is refused as cut short`, async (t) => {
+  ffmpegTest(`${name} is refused as cut short`, async (t) => {
     const [path] = await ffmpeg([source], name, '');
     const bytes = await readFile(path);
     await writeFile(path, bytes.subarray(0, bytes.length * 0.7));

@@ -2,7 +2,8 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { chromium } from 'playwright-core';
 import { loadSamples } from '../../dist/engine/audio.js';
 import { example } from '../support/corpora.mts';
-import { findProgram, match, scratch, using } from './support.mts';
+import { testWith } from '../support/tools.mts';
+import { match, run, scratch } from './support.mts';
 
 const CLUSTER_ID = '\x1f\x43\xb6\x75';
 
@@ -35,9 +36,11 @@ function shareFound(speech, samples) {
   return heard.length / stretches.length;
 }
 
-using('chromium', "what Chromium's MediaRecorder writes is read to its end", async (t) => {
+const chromiumTest = testWith('Chromium', ['chromium', '--version']);
+
+chromiumTest("what Chromium's MediaRecorder writes is read to its end", async (t) => {
   const browser = await chromium.launch({
-    executablePath: findProgram('chromium'),
+    executablePath: (await run('which', ['chromium'])).stdout.trim(),
     args: ['--autoplay-policy=no-user-gesture-required'],
   });
   t.teardown(() => browser.close());

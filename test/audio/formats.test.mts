@@ -2,8 +2,9 @@ import { readFile } from 'node:fs/promises';
 import test from 'ava';
 import { loadSamples } from '../../dist/engine/audio.js';
 import { example } from '../support/corpora.mts';
+import { testWith } from '../support/tools.mts';
 import { chunk, formatChunk, pcm16, riff, wavBytes } from '../support/wav.mts';
-import { ffmpeg, FORMS, match, run, scratch, sphere, using } from './support.mts';
+import { ffmpeg, ffmpegTest, FORMS, match, run, scratch, sphere } from './support.mts';
 
 const source = example('reading.wav');
 const speech = await loadSamples(source);
@@ -19,7 +20,7 @@ const stereo = (right) =>
   );
 
 for (const { name, options, leadIn } of FORMS) {
-  using('ffmpeg', `${name} holds the same speech, whole and in spans`, async (t) => {
+  ffmpegTest(`${name} holds the same speech, whole and in spans`, async (t) => {
     const [path] = await ffmpeg([source], name, options);
     const samples = await loadSamples(path);
     const { delay, correlation } = match(samples, speech, leadIn ? 500 : 1);
@@ -39,13 +40,13 @@ for (const { name, options, leadIn } of FORMS) {
   });
 }
 
-using('ffmpeg', 'an MP3 is read past the end that its first frames suggest', async (t) => {
+ffmpegTest('an MP3 is read past the end that its first frames suggest', async (t) => {
   const options = '-af atrim=0.4,apad=pad_dur=8 -q:a 2 -write_xing 0';
   const [path] = await ffmpeg([source], 'loud-start.mp3', options);
   t.true((await loadSamples(path)).length >= speech.length + 7.6 * 16_000);
 });
 
-using('ffmpeg', 'the sound of a video is read', async (t) => {
+ffmpegTest('the sound of a video is read', async (t) => {
   const path = scratch('video.mp4');
   const picture = ['-f', 'lavfi', '-i', 'color=size=16x16:duration=2'];
   await run('ffmpeg', ['-v', 'error', ...picture, '-i', source, '-ar', '48000', path]);
@@ -70,7 +71,9 @@ test('SPHERE is read in either byte order', async (t) => {
   t.deepEqual(await loadSamples(sphere(data, { bigEndian: true })), plain);
 });
 
-using('sox', "sox's stereo µ-law SPHERE is read, also in a span", async (t) => {
+const soxTest = testWith('SoX', ['sox', '--version']);
+
+soxTest("sox's stereo µ-law SPHERE is read, also in a span", async (t) => {
   const path = scratch('speech.sph');
   await run('sox', [source, '-e', 'u-law', '-c', '2', '-r', '32000', path]);
   t.true(match(await loadSamples(path), speech).correlation > 0.99);

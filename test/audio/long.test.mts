@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import { loadSamples } from '../../dist/engine/audio.js';
 import { chunk, formatChunk, riff } from '../support/wav.mts';
-import { run, scratch, using } from './support.mts';
+import { ffmpegTest, run, scratch } from './support.mts';
 
 const HOUR = 3600;
 const MEGABYTE = 2 ** 20;
@@ -41,7 +41,7 @@ test('a file over the limit is refused, but a span of it is read', async (t) => 
   t.is((await loadSamples({ path, start: 23 * HOUR, end: 23 * HOUR + 2 })).length, 32_000);
 });
 
-using('ffmpeg', 'a small file that hides its length is refused before it expands', async (t) => {
+ffmpegTest('a small file that hides its length is refused before it expands', async (t) => {
   const [piece, path] = [scratch('piece.opus'), scratch('endless.webm')];
   const silence = ['-f', 'lavfi', '-i', 'anullsrc=r=8000:cl=mono', '-t', '120'];
   await run('ffmpeg', ['-v', 'error', ...silence, '-frame_duration', '120', '-b:a', '6k', piece]);

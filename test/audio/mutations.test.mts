@@ -3,9 +3,9 @@ import { loadSamples } from '../../dist/engine/audio.js';
 import { example } from '../support/corpora.mts';
 import { mutate, mutationCount } from '../support/mutate.mts';
 import { pcm16 } from '../support/wav.mts';
-import { ffmpeg, FORMS, sphere, using } from './support.mts';
+import { ffmpeg, ffmpegTest, FORMS, sphere } from './support.mts';
 
-using('ffmpeg', 'a damaged audio file gives finite samples or a coded error', async (t) => {
+ffmpegTest('a damaged audio file gives finite samples or a coded error', async (t) => {
   const source = example('b.wav');
   const files = [sphere(pcm16(await loadSamples(source)))];
   for (const { name, options } of FORMS) {

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
-import test from 'ava';
+import { testWith } from '../support/tools.mts';
 
 export const run = promisify(execFile);
 
@@ -13,17 +13,7 @@ process.on('exit', () => rmSync(folder, { recursive: true }));
 /** A path in a folder that is removed after the tests. */
 export const scratch = (name) => join(folder, name);
 
-export const findProgram = (name) =>
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((place) => join(place, name))
-    .find((path) => existsSync(path));
-
-/** A test that makes its files with a program. Without that it is skipped, and its title says why. */
-export function using(program, title, body) {
-  if (findProgram(program)) test(title, body);
-  else test.skip(`${title} (install ${program} to run it)`, body);
-}
+export const ffmpegTest = testWith('ffmpeg', ['ffmpeg', '-version']);
 
 /** Converts each source with the same options, in one run. Returns the paths of the results. */
 export async function ffmpeg(sources, name, options) {
