@@ -3,17 +3,19 @@ import { readModelFile, writeModelFile } from '../engine/model-file.js';
 import type { Utterance } from '../engine/utterance.js';
 import { HornbookError } from '../errors.js';
 import { isFiller } from '../recognition/grammar-graph.js';
+import { GARBAGE } from '../recognition/graph.js';
 import { Dictionaries, type DictionaryData, type Entry } from './dictionaries.js';
+import { signalToNoise } from './levels.js';
 import {
   accepts,
   bestGroup,
   type GrammarNumber,
   type Group,
-  type GroupPaths,
   type GroupScores,
   GroupSearch,
   marginOf,
   rivalGroups,
+  type SlotPath,
 } from './paper-search.js';
 import { type Answer, type Judge, type LetterResult, logistic, resultOf } from './result.js';
 import type { LetterTask } from './tasks.js';
@@ -23,6 +25,7 @@ const FORMAT_VERSION = 1;
 
 /** A margin beyond this says no more, and stands in for one that is infinite. */
 const MAX_MARGIN = 100;
+const AUDIBLE_DB = 3;
 
 /** What a study chose. */
 export interface PaperSettings {
@@ -45,10 +48,23 @@ export function evidenceIn(paths: GroupScores, rivals: readonly Group[]): number
   return Math.asinh(Math.max(-MAX_MARGIN, Math.min(MAX_MARGIN, marginOf(paths, rivals))));
 }
 
-function answerIn(paths: GroupPaths, group: Group | undefined): Answer | null {
-  if (!group || group === 'BG') return null;
-  const { tag, start, end } = paths[group]!.spans.find((span) => !isFiller(span.tag))!;
-  return { entry: group === 'GG' ? null : (tag as Entry), start, end };
+function slotIn({ spans }: SlotPath): Answer {
+  const { tag, start, end } = spans.find((span) => !isFiller(span.tag))!;
+  return { entry: tag as Entry, start, end };
+}
+
+/**
+ * What a rejected child said. The grammars can fit a foreseen error to mere noise, and can pass
+ * speech off as garbage, so only what stands out of the noise is reported.
+ */
+function wrongAnswerIn(path: SlotPath, power: Float32Array): Answer | null {
+  const slot = slotIn(path);
+  const garbage = path.spans
+    .filter(({ phones }) => phones[0].phone === GARBAGE)
+    .map(({ start, end }) => ({ entry: null, start, end }))
+    .toSorted((a, b) => b.end - b.start - (a.end - a.start));
+  const candidates = isFiller(slot.entry!.phones[0]) ? garbage : [slot, ...garbage];
+  return candidates.find((answer) => (signalToNoise(power, answer) ?? 0) > AUDIBLE_DB) ?? null;
 }
 
 /** The paper's method, with the models, grammar and dictionaries that a study chose. */
@@ -94,7 +110,8 @@ export class PaperJudge implements Judge {
     const rivals = rivalGroups(grammar, categories[letter]);
     const paths = await this.#search.decode(utterance, letter, ['acceptable', ...rivals]);
     const accepted = accepts(paths, rivals);
-    const answer = answerIn(paths, accepted ? 'acceptable' : bestGroup(paths, rivals));
+    const best = paths[bestGroup(paths, [...rivals, 'acceptable']) ?? 'acceptable'];
+    const answer = best ? (accepted ? slotIn(best) : wrongAnswerIn(best, utterance.power)) : null;
     const confidence = logistic(slope * evidenceIn(paths, rivals));
     return resultOf(utterance, answer, { accepted, confidence });
   }

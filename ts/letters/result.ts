@@ -15,7 +15,7 @@ export interface LetterResult {
   reason: Reason | null;
   /** The verdict's grounds in words, such as "said d, a sight confusion". */
   explanation: string;
-  /** A letter, or phones such as "/d ey/"; null for no speech, or speech that is no letter. */
+  /** A letter, or phones such as "/d ey/"; null for no speech, or speech that no dictionary has. */
   heard: string | null;
   /** Where the answer lies in the audio; null for no speech. */
   start: number | null;
@@ -58,7 +58,7 @@ export function logistic(logOdds: number): number {
 
 function explain(answer: Answer | null): string {
   if (!answer) return 'said nothing';
-  if (!answer.entry) return 'said something that is no letter';
+  if (!answer.entry) return 'said something else';
   const { heard, category } = answer.entry;
   return category ? `said ${heard}, ${CATEGORY_NAMES[category]}` : `said ${heard}`;
 }

@@ -20,11 +20,11 @@ type Standing = keyof typeof STANDINGS;
 
 const STYLE = `
 .alphabet, .key { display: grid; gap: .3rem; margin: .75rem 0; padding: 0; list-style: none }
-.alphabet { grid-template-columns: repeat(auto-fill, minmax(5.1rem, 1fr)) }
+.alphabet { grid-template-columns: repeat(auto-fill, minmax(6.9rem, 1fr)) }
 .key { display: flex; flex-wrap: wrap }
 .alphabet li, .key li { padding: .2rem .4rem; border: 2px solid var(--tone); border-radius: .4rem;
   font-size: .8rem; line-height: 1.25 }
-.alphabet li { position: relative; min-height: 4rem }
+.alphabet li { position: relative; min-height: 3.5rem }
 .alphabet b { display: block; font-size: 1.6rem }
 .mark { color: var(--tone); font-size: 1.05rem; font-weight: 700 }
 .alphabet .mark { float: right }
@@ -76,7 +76,7 @@ function mistakeIn({ reason, heard }: Trial): string {
   if (reason === 'LS') return 'its sound';
   if (reason === 'LN') return 'its name';
   if (reason === 'SPLN') return 'in Spanish';
-  return heard === null ? 'not a letter' : `said ${heard}`;
+  return heard === null ? 'other speech' : `said ${heard}`;
 }
 
 /** The different mistakes, the commonest first. */
@@ -110,7 +110,7 @@ function childSection({ name, anchor, letters }: Child): Html {
   const known = withStanding(letters, 'known').length;
   return html`<section id="${anchor}">
     <h2>${name}</h2>
-    <p>Knows ${known} of the ${judged(letters).length} letters judged.</p>
+    <p>Letters known: ${known} of the ${judged(letters).length} judged.</p>
     <ul class="alphabet">
       ${letters.map(tile)}
     </ul>

@@ -109,13 +109,15 @@ th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); vertical-al
 thead th { border-bottom: 2px solid var(--ink); vertical-align: bottom }
 tbody th { font-weight: 500 }
 th.text, td.text { text-align: left }
+.number + .text { padding-left: 1em }
 th.number, td.number { text-align: right }
 td.number { white-space: nowrap }
 .narrow { display: none }
 @media screen and (max-width: 36rem) {
   .wide { display: none }
   .narrow { display: block }
-  th, td { padding: .3rem .4rem }
+  table { font-size: .8rem }
+  th, td { padding: .3rem .25rem }
 }
 @media print {
   body { font-size: 11pt; print-color-adjust: exact }

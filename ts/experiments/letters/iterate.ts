@@ -60,7 +60,10 @@ async function decode(
   return { letter, acceptable, scores, transcript: transcriptOf(paths, trial, search.task) };
 }
 
-/** The baseline, then five models, each re-estimated on the transcripts that the last one gave. */
+/**
+ * The baseline, then five models, each trained on the transcripts that the last one gave. Each
+ * starts again from the baseline: adapting the last one drifts towards the training voices.
+ */
 export async function iterate(
   baseline: AcousticModel,
   { train, test }: Split,
@@ -90,6 +93,6 @@ export async function iterate(
       const { transcript } = decoded[at];
       return transcript ? { audio, graph: graphOf(transcript, model) } : [];
     });
-    model = await reestimate(model, examples, options);
+    model = await reestimate(baseline, examples, options);
   }
 }
