@@ -128,9 +128,11 @@ const verdict = (met: boolean): string => (met ? 'met' : 'MISSED');
 
 async function trainingAtEachSize(hours: number[]): Promise<void> {
   const rates: number[] = [];
+  let cpuSecondsAnHour = 0;
   for (const size of hours) {
     const { seconds, cpuSeconds, peakMegabytes, workMegabytes } = await train(await corpusOf(size));
     rates.push(seconds / size);
+    cpuSecondsAnHour = cpuSeconds / size;
     const each = `${(seconds / size).toFixed(2)} s, ${(cpuSeconds / size).toFixed(2)} CPU s and ${(workMegabytes / size).toFixed(1)} MB of cache an hour`;
     console.log(
       `${size} hours: ${each}; peak ${peakMegabytes.toFixed(0)} MB (under 1 GB: ${verdict(peakMegabytes < 1000)})`,
@@ -139,6 +141,10 @@ async function trainingAtEachSize(hours: number[]): Promise<void> {
   const spread = Math.max(...rates) / Math.min(...rates) - 1;
   console.log(
     `time an hour differs by ${(100 * spread).toFixed(1)}% (within 15%: ${verdict(spread <= 0.15)})`,
+  );
+  const minutes = (cpuSecondsAnHour * 1000) / 64 / 60;
+  console.log(
+    `projection, with no time lost to storage or the coordinator: 1,000 hours on 64 cores in ${minutes.toFixed(1)} min`,
   );
 }
 

@@ -6,10 +6,10 @@ import { scratch } from '../support/scratch.mts';
 import { smallCorpus } from '../support/small-corpus.mts';
 import { testWith } from '../support/tools.mts';
 
-const command = (at) => [
-  ...['train', 'acoustic', at('corpus.csv'), '--recipe', 'paper'],
-  ...['--work', at('work'), '--out', at('out.model')],
-];
+function command(at) {
+  const files = [at('corpus.csv'), '--work', at('work'), '--out', at('out.model')];
+  return ['train', 'acoustic', ...files, '--recipe', 'paper'];
+}
 
 let unbroken;
 

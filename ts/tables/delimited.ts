@@ -1,4 +1,8 @@
+import { pipeline } from 'node:stream/promises';
 import { setImmediate as breathe } from 'node:timers/promises';
+// Loaded on first use, and by `require`, which is several times as quick as `import` here.
+import type * as Csv from 'csv-parse';
+import type * as SyncCsv from 'csv-parse/sync';
 import { HornbookError, messageOf } from '../errors.js';
 import { type Cell, type Column, columnKey, rowCount, type Source } from './columns.js';
 import { readText } from './text.js';
@@ -30,7 +34,7 @@ export async function readDelimited(
   expected: readonly string[],
 ): Promise<Source> {
   const bytes = Buffer.from(await readText(path));
-  const { separator, header } = await findLayout(bytes, usual, expected);
+  const { separator, header } = findLayout(bytes, usual, expected);
   let names: string[] = [];
   let cells: (string | null)[][] = [];
   const rowNumbers: number[] = [];
@@ -70,15 +74,11 @@ function faultOf(row: readonly string[], width: number, separator: string): stri
 }
 
 /** Tries each separator on the first rows, and takes the one that makes the most regular table. */
-async function findLayout(
-  bytes: Buffer,
-  usual: string,
-  expected: readonly string[],
-): Promise<Layout> {
-  const { parse } = await import('csv-parse/sync');
+function findLayout(bytes: Buffer, usual: string, expected: readonly string[]): Layout {
+  const { parse }: typeof SyncCsv = require('csv-parse/sync');
   const keys = new Set(expected.map(columnKey));
   const filled = (row: string[]): number => row.filter((cell) => cell.trim()).length;
-  const layouts = [usual, ...SEPARATORS].map((separator) => {
+  const layouts = [...new Set([usual, ...SEPARATORS])].map((separator) => {
     const rows: string[][] = parse(bytes.subarray(0, PIECE_BYTES), {
       ...PARSING,
       delimiter: separator,
@@ -106,8 +106,7 @@ async function parseRows(
   delimiter: string,
   onRow: (fields: string[]) => void,
 ): Promise<void> {
-  const { parse } = await import('csv-parse');
-  const { pipeline } = await import('node:stream/promises');
+  const { parse }: typeof Csv = require('csv-parse');
   async function* pieces(): AsyncGenerator<Buffer> {
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       yield bytes.subarray(at, at + PIECE_BYTES);
