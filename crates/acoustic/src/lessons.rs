@@ -70,20 +70,25 @@ pub fn teach(
         }
         let done = (at + 1) as f32 / lessons.recordings.len() as f32;
         // Some examples wait, so that the parts of one recording fall into different updates.
-        while waiting.len() > if done < 1.0 { 40 } else { 0 } {
-            let example = waiting.swap_remove(random.usize(..waiting.len()));
-            example.classes.iter().for_each(|&class| counts[usize::from(class)] += 1.0);
-            trainer.add(&example);
-            if trainer.pending_frames() >= FRAMES_PER_UPDATE || waiting.is_empty() {
-                let fullness =
-                    (trainer.pending_frames() as f32 / FRAMES_PER_UPDATE as f32).min(1.0);
-                trainer.update(fullness * (first_rate + done * (last_rate - first_rate)));
+        while frames_in(&waiting) > if done < 1.0 { 5 * FRAMES_PER_UPDATE } else { 0 } {
+            let mut batch = Vec::new();
+            while frames_in(&batch) < FRAMES_PER_UPDATE && !waiting.is_empty() {
+                batch.push(waiting.swap_remove(random.usize(..waiting.len())));
             }
+            for &class in batch.iter().flat_map(|example| &example.classes) {
+                counts[usize::from(class)] += 1.0;
+            }
+            let fullness = (frames_in(&batch) as f32 / FRAMES_PER_UPDATE as f32).min(1.0);
+            trainer.learn(&batch, fullness * (first_rate + done * (last_rate - first_rate)));
         }
     }
     let progress = trainer.progress;
     let (parameters, power) = trainer.finish();
     Ok(Taught { parameters, power, counts, progress })
+}
+
+fn frames_in(examples: &[Example]) -> usize {
+    examples.iter().map(|example| example.classes.len()).sum()
 }
 
 fn examples(

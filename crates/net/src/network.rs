@@ -5,7 +5,7 @@ use std::ops::Range;
 use hornbook_vector::{Level, Rows, Shape, add_product};
 
 use crate::activation::{activate, log_softmax};
-use crate::layout::Layer;
+use crate::layout::{Layer, TAPS};
 use crate::{Layout, STRIDE};
 
 pub struct Network {
@@ -58,31 +58,35 @@ impl Network {
         let first = steps.start.saturating_sub(reach);
         let window =
             &features[first * step_size..features.len().min((steps.end + reach) * step_size)];
-        let mut outputs = self.forward(window, |_| {});
+        let mut outputs = self.forward(&[window], |_| {}).0;
         outputs.truncate((steps.end - first) * self.layout.outputs());
         outputs.drain(..(steps.start - first) * self.layout.outputs());
         outputs
     }
 
-    pub(crate) fn forward(&self, features: &[f32], mut keep: impl FnMut(Reading)) -> Vec<f32> {
-        let steps = self.steps(features);
-        let width = self.layout.width;
+    /// Runs recordings end to end, since tall matrices multiply faster. Zeroed steps between them
+    /// keep each one's result its own. Gives the log probabilities, and each recording's steps.
+    pub(crate) fn forward(
+        &self,
+        recordings: &[&[f32]],
+        mut keep: impl FnMut(Reading),
+    ) -> (Vec<f32>, Vec<Range<usize>>) {
+        let Layout { features: dimension, width, .. } = self.layout;
+        let gap = self.layout.dilations.iter().fold(TAPS - 1, |gap, &dilation| gap.max(dilation));
+        let (mut frames, mut places) = (Vec::new(), Vec::new());
+        for features in recordings {
+            let first = frames.len() / (STRIDE * dimension);
+            places.push(first..first + self.steps(features));
+            // The first layer reads a step to each side, where the edge frames repeat.
+            frames.extend(features[..dimension].repeat(STRIDE));
+            frames.extend_from_slice(features);
+            let missing = (first + self.steps(features) + gap) * STRIDE - frames.len() / dimension;
+            frames.extend(features[features.len() - dimension..].repeat(missing));
+        }
+        let steps = places.last().map_or(0, |place| place.end);
+        let mut reading = Reading { hidden: Vec::new(), input: frames, stride: STRIDE * dimension };
         let mut stream = Vec::new();
-        for layer in &self.layers {
-            let mut reading = Reading { hidden: stream, ..Reading::default() };
-            if reading.hidden.is_empty() {
-                reading.stride = STRIDE * self.layout.features;
-                reading.input = repeat_edges(features, self.layout.features, steps);
-            } else {
-                reading.stride = width;
-                reading.input = vec![0.0; (steps + 2 * layer.dilation) * width];
-                activate(
-                    self.level,
-                    &reading.hidden,
-                    width,
-                    &mut reading.input[layer.dilation * width..],
-                );
-            }
+        for (layer, next) in self.layers.iter().zip(1..) {
             stream = self.parameters[layer.bias()].repeat(steps);
             if layer.taps > 1 {
                 stream.iter_mut().zip(&reading.hidden).for_each(|(sum, skipped)| *sum += skipped);
@@ -92,16 +96,17 @@ impl Network {
                 let weights = &self.parameters[layer.tap(tap)];
                 add_product(self.level, reading.rows(layer, tap), weights, &mut stream, shape);
             }
-            keep(reading);
+            keep(std::mem::take(&mut reading));
+            if let Some(Layer { dilation, .. }) = self.layers.get(next) {
+                for pair in places.windows(2) {
+                    stream[pair[0].end * width..pair[1].start * width].fill(0.0);
+                }
+                let mut input = vec![0.0; (steps + 2 * dilation) * width];
+                activate(self.level, &stream, width, &mut input[dilation * width..]);
+                reading = Reading { hidden: std::mem::take(&mut stream), input, stride: width };
+            }
         }
         log_softmax(self.level, &mut stream, self.layout.outputs());
-        stream
+        (stream, places)
     }
-}
-
-/// Whole steps of frames, and one more step on each side.
-fn repeat_edges(features: &[f32], dimension: usize, steps: usize) -> Vec<f32> {
-    let (first, last) = (&features[..dimension], &features[features.len() - dimension..]);
-    let missing = (steps + 1) * STRIDE - features.len() / dimension;
-    [&first.repeat(STRIDE), features, &last.repeat(missing)].concat()
 }

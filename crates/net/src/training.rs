@@ -31,7 +31,6 @@ pub struct Trainer {
     gradient: Vec<f32>,
     momentum: Vec<f32>,
     power: Vec<f32>,
-    pending_frames: usize,
     pub progress: Progress,
 }
 
@@ -46,7 +45,6 @@ impl Trainer {
             gradient: zeros.clone(),
             momentum: zeros,
             power,
-            pending_frames: 0,
             progress: Progress::default(),
         };
         trainer.transpose_weights();
@@ -58,27 +56,35 @@ impl Trainer {
         (self.network.parameters, self.power)
     }
 
-    /// Frames added since the last update.
-    pub fn pending_frames(&self) -> usize {
-        self.pending_frames
+    /// Moves the parameters once, by the mean gradient over the examples' steps.
+    pub fn learn(&mut self, examples: &[Example], learning_rate: f32) {
+        self.add_gradient(examples);
+        let frames: usize = examples.iter().map(|example| example.classes.len()).sum();
+        self.update(STRIDE as f32 / frames as f32, learning_rate);
     }
 
-    /// Adds an example's gradient to the next update. A step's target is its frames' classes.
-    pub fn add(&mut self, example: &Example) {
+    /// A step's target is its frames' classes, in equal shares.
+    fn add_gradient(&mut self, examples: &[Example]) {
+        let features: Vec<&[f32]> = examples.iter().map(|example| &example.features[..]).collect();
         let mut readings = Vec::new();
-        let log_probabilities =
-            self.network.forward(&example.features, |reading| readings.push(reading));
+        let (mut errors, places) =
+            self.network.forward(&features, |reading| readings.push(reading));
         let outputs = self.network.layout.outputs();
-        let mut errors = log_probabilities.clone();
-        exponentiate(self.network.level, &mut errors);
-        for (step, classes) in example.classes.chunks(STRIDE).enumerate() {
-            for at in classes.iter().map(|&class| step * outputs + usize::from(class)) {
-                errors[at] -= 1.0 / classes.len() as f32;
-                self.progress.log_likelihood += f64::from(log_probabilities[at]);
+        for (Example { classes, .. }, place) in examples.iter().zip(&places) {
+            let rows = errors[place.start * outputs..].chunks_exact_mut(outputs);
+            for (row, classes) in rows.zip(classes.chunks(STRIDE)) {
+                let classes = classes.iter().map(|&class| usize::from(class));
+                self.progress.log_likelihood +=
+                    classes.clone().map(|class| f64::from(row[class])).sum::<f64>();
+                exponentiate(self.network.level, row);
+                let share = 1.0 / classes.len() as f32;
+                classes.for_each(|class| row[class] -= share);
             }
+            self.progress.frames += classes.len() as f64;
         }
-        self.progress.frames += example.classes.len() as f64;
-        self.pending_frames += example.classes.len();
+        for pair in places.windows(2) {
+            errors[pair[0].end * outputs..pair[1].start * outputs].fill(0.0);
+        }
         self.backward(&readings, errors);
     }
 
@@ -121,9 +127,7 @@ impl Trainer {
         }
     }
 
-    /// Moves the parameters by the examples added since the last update.
-    pub fn update(&mut self, learning_rate: f32) {
-        let scale = STRIDE as f32 / std::mem::take(&mut self.pending_frames).max(1) as f32;
+    fn update(&mut self, scale: f32, learning_rate: f32) {
         let moments = self.momentum.iter_mut().zip(&mut self.power);
         let parameters = self.network.parameters.iter_mut().zip(&mut self.gradient).zip(moments);
         dispatch!(self.network.level, _ => {
@@ -142,7 +146,13 @@ impl Trainer {
             for tap in (0..layer.taps).map(|tap| layer.tap(tap)) {
                 let weights =
                     Rows { data: &self.network.parameters[tap.clone()], stride: layer.outputs };
-                transpose(weights, layer.inputs, layer.outputs, &mut self.transposed[tap]);
+                transpose(
+                    weights,
+                    layer.inputs,
+                    layer.outputs,
+                    &mut self.transposed[tap],
+                    layer.inputs,
+                );
             }
         }
     }
@@ -170,10 +180,10 @@ mod tests {
 
     #[test]
     fn gradients_match_finite_differences_at_every_level() {
-        let (parameters, example) = (layout().random_parameters(2), example(30));
+        let (parameters, examples) = (layout().random_parameters(2), [example(30), example(12)]);
         for (name, level) in levels() {
             let mut exact = trainer(parameters.clone(), level);
-            exact.add(&example);
+            exact.add_gradient(&examples);
             for layer in layout().layers() {
                 for part in (0..layer.taps).map(|tap| layer.tap(tap)).chain([layer.bias()]) {
                     // Along its own gradient, the loss climbs as fast as that gradient is long.
@@ -186,7 +196,7 @@ mod tests {
                             .zip(gradient)
                             .for_each(|(p, g)| *p += distance * g / length);
                         let mut trainer = trainer(moved, level);
-                        trainer.add(&example);
+                        trainer.add_gradient(&examples);
                         -trainer.progress.log_likelihood / STRIDE as f64
                     };
                     let slope = (loss(2e-3) - loss(-2e-3)) / 4e-3;
@@ -205,8 +215,7 @@ mod tests {
             (trainer(layout().random_parameters(2), Level::new()), example(60));
         for _ in 0..60 {
             trainer.progress = Progress::default();
-            trainer.add(&example);
-            trainer.update(0.003);
+            trainer.learn(std::slice::from_ref(&example), 0.003);
         }
         assert!(trainer.progress.log_likelihood / trainer.progress.frames > -0.05);
     }
@@ -217,5 +226,14 @@ mod tests {
         let features = example(100).features;
         let pieces = [0..9, 9..20, 20..34].map(|steps| network.log_probabilities(&features, steps));
         assert_eq!(pieces.concat(), network.log_probabilities(&features, 0..34));
+    }
+
+    #[test]
+    fn recordings_run_together_do_not_touch() {
+        let network = Network::new(layout(), layout().random_parameters(3), Level::new()).unwrap();
+        let (first, second) = (example(31).features, example(50).features);
+        let (together, places) = network.forward(&[&first, &second], |_| {});
+        let alone = network.log_probabilities(&second, 0..17);
+        assert_eq!(together[places[1].start * layout().outputs()..], alone);
     }
 }

@@ -51,58 +51,54 @@ fn product<S: Simd, const TRANSPOSED: bool>(
     Shape { rows, depth, columns }: Shape,
 ) {
     assert!(columns.is_multiple_of(PANEL_WIDTH));
-    let mut panel = Panel([[0.0; PANEL_WIDTH]; PANEL_DEPTH]);
-    let mut flipped = Vec::new();
     let slab = depth.div_ceil(depth.div_ceil(PANEL_DEPTH).max(1)).max(1);
+    let mut panel = Panel([[0.0; PANEL_WIDTH]; PANEL_DEPTH]);
+    let mut factors = vec![[0.0; PANEL_DEPTH]; rows.next_multiple_of(TILE_ROWS)];
     for top in (0..depth).step_by(slab) {
         let terms = slab.min(depth - top);
-        let left = if TRANSPOSED {
-            flipped.resize(terms * rows, 0.0);
-            transpose(
-                Rows { data: &left.data[top * left.stride..], ..left },
-                terms,
-                rows,
-                &mut flipped,
-            );
-            Rows { data: &flipped, stride: terms }
+        if TRANSPOSED {
+            let slab = Rows { data: &left.data[top * left.stride..], ..left };
+            transpose(slab, terms, rows, factors.as_flattened_mut(), PANEL_DEPTH);
         } else {
-            Rows { data: &left.data[top..], ..left }
-        };
+            for (row, line) in factors[..rows].iter_mut().enumerate() {
+                line[..terms].copy_from_slice(&left.data[row * left.stride + top..][..terms]);
+            }
+        }
         for column in (0..columns).step_by(PANEL_WIDTH) {
             for (term, line) in panel.0[..terms].iter_mut().enumerate() {
                 line.copy_from_slice(&right[(top + term) * columns + column..][..PANEL_WIDTH]);
             }
-            for row in (0..rows).step_by(TILE_ROWS) {
-                let height = TILE_ROWS.min(rows - row);
-                let left = Rows { data: &left.data[row * left.stride..], ..left };
-                let sum = &mut sum[row * columns + column..];
+            let bands = sum[..rows * columns].chunks_mut(TILE_ROWS * columns);
+            for (factors, band) in factors.as_chunks().0.iter().zip(bands) {
+                let sum = &mut band[column..];
                 // A tile is as wide as the registers allow: 32 of them with AVX-512, else 16.
                 if S::f32s::LEN == 16 {
-                    tile::<S, 4>(simd, left, height, &panel.0[..terms], sum, columns);
+                    tile::<S, 4>(simd, factors, &panel, terms, sum, columns);
                 } else {
-                    tile::<S, 2>(simd, left, height, &panel.0[..terms], sum, columns);
+                    tile::<S, 2>(simd, factors, &panel, terms, sum, columns);
                 }
             }
         }
     }
 }
 
-/// Fills `to`, which is `columns` x `rows`.
+/// Fills `columns` lines of `to`, which start `stride` apart, with `rows` values each.
 #[inline(always)]
-pub fn transpose(from: Rows, rows: usize, columns: usize, to: &mut [f32]) {
-    const BAND: usize = 8;
+pub fn transpose(from: Rows, rows: usize, columns: usize, to: &mut [f32], stride: usize) {
+    const BAND: usize = 16;
     let whole = rows / BAND * BAND;
     for top in (0..whole).step_by(BAND) {
         let band: [&[f32]; BAND] =
             std::array::from_fn(|row| &from.data[(top + row) * from.stride..][..columns]);
-        for (column, line) in (0..columns).zip(to.chunks_exact_mut(rows)) {
+        for (column, line) in (0..columns).zip(to.chunks_exact_mut(stride)) {
             for (value, row) in line[top..top + BAND].iter_mut().zip(band) {
                 *value = row[column];
             }
         }
     }
     for row in whole..rows {
-        for (line, &value) in to.chunks_exact_mut(rows).zip(&from.data[row * from.stride..]) {
+        let values = &from.data[row * from.stride..][..columns];
+        for (line, &value) in to.chunks_exact_mut(stride).zip(values) {
             line[row] = value;
         }
     }
@@ -112,33 +108,29 @@ pub fn transpose(from: Rows, rows: usize, columns: usize, to: &mut [f32]) {
 #[expect(clippy::needless_range_loop, reason = "plain indices unroll into registers")]
 fn tile<S: Simd, const VECTORS: usize>(
     simd: S,
-    left: Rows,
-    height: usize,
-    panel: &[[f32; PANEL_WIDTH]],
+    factors: &[[f32; PANEL_DEPTH]; TILE_ROWS],
+    panel: &Panel,
+    terms: usize,
     sum: &mut [f32],
     columns: usize,
 ) {
     let lanes = S::f32s::LEN;
-    let mut factors = [&left.data[..0]; TILE_ROWS];
-    for row in 0..TILE_ROWS {
-        // A short tile repeats its last row, and drops the extra results.
-        factors[row] = &left.data[row.min(height - 1) * left.stride..][..panel.len()];
-    }
     for offset in (0..PANEL_WIDTH).step_by(VECTORS * lanes) {
         let mut totals = [[S::f32s::splat(simd, 0.0); VECTORS]; TILE_ROWS];
-        for term in 0..panel.len() {
+        for term in 0..terms.min(PANEL_DEPTH) {
             for row in 0..TILE_ROWS {
                 let factor = S::f32s::splat(simd, factors[row][term]);
                 for vector in 0..VECTORS {
-                    let values = &panel[term][offset + vector * lanes..][..lanes];
+                    let values = &panel.0[term][offset + vector * lanes..][..lanes];
                     totals[row][vector] =
                         factor.mul_add(S::f32s::from_slice(simd, values), totals[row][vector]);
                 }
             }
         }
         for row in 0..TILE_ROWS {
-            if row < height {
-                let line = &mut sum[row * columns + offset..][..VECTORS * lanes];
+            // The last tile may reach past the last row.
+            let start = row * columns + offset;
+            if let Some(line) = sum.get_mut(start..start + VECTORS * lanes) {
                 for vector in 0..VECTORS {
                     let target = &mut line[vector * lanes..][..lanes];
                     (S::f32s::from_slice(simd, target) + totals[row][vector]).store_slice(target);
