@@ -37,6 +37,9 @@ export type { ProsodyStudy, ProsodyStudyOptions } from './experiments/prosody/st
 export const prosodyStudy = lazy(
   async () => (await import('./experiments/prosody/study.js')).prosodyStudy,
 );
+export type { CombinedScore, Rating, ScoreReason, Scores } from './reading/scores.js';
+export type { TrainScoresOptions } from './training/scores.js';
+export const trainScores = lazy(async () => (await import('./training/scores.js')).trainScores);
 export const inspectModel = lazy(async () => (await import('./report/inspect.js')).inspectModel);
 export const trainProsody = lazy(async () => (await import('./training/prosody.js')).trainProsody);
 
@@ -56,6 +59,23 @@ export const experimentLetters = lazy(
 export const writeLetterReport = lazy(
   async () => (await import('./report/letters.js')).writeLetterReport,
 );
+
+export {
+  type RateAllOptions,
+  type RateOptions,
+  ReadingRater,
+  type ReadingRaterFiles,
+} from './reading/rater.js';
+export type {
+  Insertion,
+  MarkedWord,
+  PhrasingFinding,
+  RatedSentence,
+  RatedWord,
+  Reading,
+  Tally,
+  WordStatus,
+} from './reading/result.js';
 
 /** An asynchronous function whose module is loaded when it is first called. */
 function lazy<Args extends unknown[], Result>(

@@ -1,8 +1,9 @@
 import { serve, type WorkerOptions } from './jobs/worker.js';
+import { rateTask } from './reading/rater.js';
 import { alignTask } from './recognition/aligner.js';
 import { trainingTasks } from './training/tasks.js';
 
 /** Does the jobs of any run that was given the same `redis`, until `signal` fires. */
 export function runWorker(options: WorkerOptions): Promise<void> {
-  return serve([...trainingTasks, alignTask], options);
+  return serve([...trainingTasks, alignTask, rateTask], options);
 }

@@ -7,6 +7,8 @@ import { addExperimentProsody } from './experiment-prosody.js';
 import { addInspect } from './inspect.js';
 import { addTrainAcoustic } from './train-acoustic.js';
 import { addTrainProsody } from './train-prosody.js';
+import { addTrainScores } from './train-scores.js';
+import { addRate } from './rate.js';
 import { addWorker } from './worker.js';
 import { command, createProgram, run } from './program.js';
 import { addVerify } from './verify.js';
@@ -14,6 +16,7 @@ import { addVerify } from './verify.js';
 const program = createProgram();
 // Commands, in the order that --help lists them.
 addVerify(program);
+addRate(program);
 addDecode(program);
 addAlign(program);
 addCheck(program);
@@ -23,6 +26,7 @@ const train = command(program, 'train', 'train a model on your own recordings', 
 ]);
 addTrainAcoustic(train);
 addTrainProsody(train);
+addTrainScores(train);
 
 const experiment = command(program, 'experiment', "repeat one of the two papers' studies", [
   'hornbook experiment letters --train train.csv --test test.csv --out study',

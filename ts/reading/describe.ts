@@ -1,0 +1,65 @@
+import type { Word } from '../language/word.js';
+import { isMonotone, pitchRange } from '../prosody/expression.js';
+import { measures } from '../prosody/measures.js';
+import { groupBy } from '../stats/summary.js';
+import type { Hearing } from './listen.js';
+import { markedWord } from './marking.js';
+import { phrasingOf } from './phrasing.js';
+import { earnsCredit, type RatedSentence, type RatedWord, type Reading } from './result.js';
+import type { Scores, SentenceEvidence } from './scores.js';
+
+/** Puts what was heard into the form that `rate` returns. */
+export function describeReading(
+  text: string,
+  printed: readonly Word[],
+  { marks, insertions, tally, duration, normed, sentences }: Hearing,
+  scores: Scores,
+): Reading {
+  const words = printed.map((word): RatedWord => ({
+    ...markedWord(word, marks[word.index]),
+    sentence: word.sentence,
+    phones: normed[word.index]?.phones ?? [],
+  }));
+  const reached = normed.slice(0, tally.wordsAttempted);
+  const phrasing = phrasingOf(reached);
+  const midPhrasePauses = phrasing.filter(({ kind }) => kind === 'midPhrasePause').length;
+  return {
+    ...tally,
+    ...scores.rate(sentences),
+    ...measures(reached),
+    midPhrasePauses,
+    punctuationReadThrough: phrasing.length - midPhrasePauses,
+    pitchRange: pitchRange(reached),
+    monotone: isMonotone(reached),
+    duration,
+    text,
+    words,
+    insertions,
+    sentences: [...groupBy(words, ({ sentence }) => sentence).values()].map((own, at) =>
+      describeSentence(own, sentences.at(at), scores),
+    ),
+    phrasing,
+  };
+}
+
+function describeSentence(
+  words: readonly RatedWord[],
+  evidence: SentenceEvidence | undefined,
+  scores: Scores,
+): RatedSentence {
+  const normed = evidence?.words ?? [];
+  const { reasons: _, ...rating } = scores.rate(evidence ? [evidence] : []);
+  const said = words.filter(({ start }) => start !== null).sort((a, b) => a.start! - b.start!);
+  return {
+    index: words[0].sentence,
+    firstWord: words[0].index,
+    lastWord: words.at(-1)!.index,
+    start: said.at(0)?.start ?? null,
+    end: said.at(-1)?.end ?? null,
+    wordsCorrect: words.filter(({ status }) => earnsCredit(status)).length,
+    ...rating,
+    ...measures(normed),
+    pitchRange: pitchRange(normed),
+    monotone: isMonotone(normed),
+  };
+}

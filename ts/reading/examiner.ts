@@ -1,0 +1,148 @@
+import { gapBetween, lengthOf } from '../prosody/sites.js';
+import { earnsCredit, type Insertion, type WordStatus } from './result.js';
+import type { Step } from './steps.js';
+
+/** The teachers' rule: the seconds allowed for starting a word, and for correcting one. */
+export const PATIENCE = 3;
+/** A wrong try stops the wait for the right word, but for no longer than one word takes. */
+const LONGEST_TRY = 1;
+/** A reader who is about to correct something breaks off first; one who adds a word runs on. */
+const BREAK_OFF = 0.25;
+
+export interface Mark {
+  status: WordStatus;
+  /** The first attempt. */
+  first: Step | null;
+  latency: number | null;
+  repetitions: number;
+}
+
+const unreached = (): Mark => ({
+  status: 'notReached',
+  first: null,
+  latency: null,
+  repetitions: 0,
+});
+
+/** Marks a text by the teachers' rules, as it hears one step after another. */
+export class Examiner {
+  readonly marks: Mark[];
+  readonly insertions: Insertion[] = [];
+  /** The latest attempt at any word. */
+  #last: (Step & { index: number }) | null = null;
+  /** What has been said since. */
+  #between: Step[] = [];
+  /** The word that the reader has just gone back for, having skipped it. */
+  #fetched: number | null = null;
+  #reached = 0;
+
+  constructor(
+    words: number,
+    private readonly assisted: ReadonlySet<number>,
+    private readonly onMark?: (index: number) => void,
+  ) {
+    this.marks = Array.from({ length: words }, unreached);
+  }
+
+  /** The index of the word that should come next. */
+  get due(): number {
+    return this.#last ? this.#last.index + 1 : 0;
+  }
+
+  /** When the latest attempt at a word ended. */
+  get lastEnd(): number | null {
+    return this.#last?.end ?? null;
+  }
+
+  hear(step: Step): void {
+    const { index } = step;
+    if (index === null) {
+      this.#between.push(step);
+      return;
+    }
+    this.#checkOrder(index);
+    if (index >= this.#reached) this.#advance(index, step);
+    else this.#return(index, step);
+    this.#listInsertions();
+    this.#last = { ...step, index };
+  }
+
+  /** Call it after the last step. */
+  finish(): void {
+    this.#listInsertions();
+    while (this.assisted.has(this.#reached)) this.#set(this.#reached++, 'assisted');
+  }
+
+  #advance(index: number, step: Step): void {
+    const stalledOn = this.#hasStalled(step) ? this.#reached : null;
+    for (let passed = this.#reached; passed < index; passed++) {
+      this.#set(passed, passed === stalledOn ? 'hesitated' : 'skipped');
+    }
+    const falseStart = index === this.#reached ? this.#takeFalseStart(step) : null;
+    this.#reached = index + 1;
+    this.#recordFirst(index, falseStart ?? step);
+    if (index === stalledOn) this.#set(index, 'hesitated');
+    else if (!step.right) this.#set(index, 'misread');
+    else this.#set(index, falseStart ? 'selfCorrected' : 'correct');
+  }
+
+  /** The reader has gone back. Nothing said again can lose a word its credit. */
+  #return(index: number, step: Step): void {
+    const mark = this.marks[index];
+    if (mark.status === 'skipped') {
+      this.#recordFirst(index, step);
+      this.#set(index, step.right && !this.#hasStalled(step) ? 'selfCorrected' : 'misread');
+      this.#fetched = index;
+    } else if (mark.status === 'misread' && step.right && mark.first) {
+      if (step.start - mark.first.end <= PATIENCE) this.#set(index, 'selfCorrected');
+    } else if (!mark.first) {
+      this.#recordFirst(index, step);
+    } else if (step.right || earnsCredit(mark.status)) {
+      mark.repetitions++;
+    }
+  }
+
+  /** Two words that changed places are both errors, unless the second is read again. */
+  #checkOrder(index: number): void {
+    const fetched = this.#fetched;
+    this.#fetched = null;
+    if (fetched === null || index !== fetched + 2 || index !== this.#reached) return;
+    this.#set(fetched, 'misread');
+    this.#set(fetched + 1, 'misread');
+  }
+
+  #hasStalled(step: Step): boolean {
+    if (!this.#last) return false;
+    const tried = this.#between.length > 0 ? Math.min(LONGEST_TRY, lengthOf(this.#between[0])) : 0;
+    return step.start - this.#last.end - tried > PATIENCE;
+  }
+
+  /** Takes what was said just before a word as a first try at it, if the reader broke it off. */
+  #takeFalseStart(step: Step): Step | null {
+    const latest = this.#between.at(-1);
+    if (!this.#last || !latest || step.start - latest.end < BREAK_OFF) return null;
+    return this.#between.splice(0)[0];
+  }
+
+  #recordFirst(index: number, first: Step): void {
+    const mark = this.marks[index];
+    mark.first = first;
+    mark.latency = this.#last && gapBetween(this.#last, first);
+  }
+
+  #listInsertions(): void {
+    for (const { start, end } of this.#between.splice(0)) {
+      const previous = this.insertions.at(-1);
+      if (previous && start - previous.end < BREAK_OFF && previous.before === this.due) {
+        previous.end = end;
+      } else {
+        this.insertions.push({ before: this.due, start, end });
+      }
+    }
+  }
+
+  #set(index: number, status: WordStatus): void {
+    this.marks[index].status = this.assisted.has(index) ? 'assisted' : status;
+    this.onMark?.(index);
+  }
+}

@@ -1,0 +1,80 @@
+import type { AcousticModel } from '../engine/acoustic.js';
+import type { Audio } from '../engine/audio.js';
+import type { Utterance } from '../engine/utterance.js';
+import type { Word } from '../language/word.js';
+import type { NormedWords } from '../prosody/normed.js';
+import type { Norms } from '../prosody/norms.js';
+import type { Attempts } from '../prosody/sites.js';
+import { attemptsOf, transcriptGraph } from '../recognition/align.js';
+import { bestPaths } from '../recognition/graph.js';
+import { groupBy, sum } from '../stats/summary.js';
+import type { Mark } from './examiner.js';
+import { checkMarkOptions, mark, type Marking, type MarkOptions } from './marking.js';
+import type { SentenceEvidence } from './scores.js';
+
+/** All that was heard in a reading, before it is scored. */
+export interface Hearing extends Marking {
+  duration: number;
+  /** For each word: its first attempt, and that attempt against the norms. */
+  attempts: Attempts;
+  normed: NormedWords;
+  /** The sentences that the reader reached, in order. */
+  sentences: SentenceEvidence[];
+}
+
+export function listenTo(
+  { model, norms }: { model: AcousticModel; norms: Norms },
+  audio: Audio,
+  words: readonly Word[],
+  options: MarkOptions & { signal?: AbortSignal } = {},
+): Promise<Hearing> {
+  checkMarkOptions(words, options);
+  return model.listen(audio, { signal: options.signal, pitch: true }, async (utterance) => {
+    const marking = await mark(utterance, words, options);
+    const attempts = await firstAttempts(utterance, words, marking.marks);
+    const normed = await norms.expect(words, attempts, utterance);
+    const sentences = evidenceOf(words, marking, normed);
+    return { ...marking, duration: utterance.duration, attempts, normed, sentences };
+  });
+}
+
+/** Where something else was said for a word, the printed word's phones are laid over it. */
+async function firstAttempts(
+  utterance: Utterance,
+  words: readonly Word[],
+  marks: readonly Mark[],
+): Promise<Attempts> {
+  const firsts = marks.map(({ status, first }) => (status === 'assisted' ? null : first));
+  const unmatched = firsts.flatMap((first, at) => (first && !first.match ? [at] : []));
+  const paths = await bestPaths(
+    utterance,
+    unmatched.map((at) => ({
+      graph: transcriptGraph(utterance.model, [words[at]]),
+      start: firsts[at]!.start,
+      end: firsts[at]!.end,
+      goodness: true,
+    })),
+  );
+  const attempts = firsts.map((first) => first?.match ?? null);
+  paths.forEach((path, at) => (attempts[unmatched[at]] = path && attemptsOf(path.spans)[0]));
+  return attempts;
+}
+
+function evidenceOf(
+  words: readonly Word[],
+  { marks, insertions, tally }: Marking,
+  normed: NormedWords,
+): SentenceEvidence[] {
+  const inserted = groupBy(insertions, ({ before }) => before);
+  // Speech before the first word and after the last is not reading.
+  const restartsAt = (index: number): number =>
+    marks[index].repetitions +
+    Number(marks[index].status === 'selfCorrected') +
+    (index > 0 ? (inserted.get(index)?.length ?? 0) : 0);
+  const reached = groupBy(words.slice(0, tally.wordsAttempted), ({ sentence }) => sentence);
+  return [...reached.values()].map((sentence) => ({
+    words: sentence.map(({ index }) => normed[index]),
+    statuses: sentence.map(({ index }) => marks[index].status),
+    restarts: sum(sentence.map(({ index }) => restartsAt(index))),
+  }));
+}

@@ -1,0 +1,83 @@
+import type { Utterance } from '../engine/utterance.js';
+import { HornbookError } from '../errors.js';
+import type { Word } from '../language/word.js';
+import { lengthOf } from '../prosody/sites.js';
+import { bestPaths } from '../recognition/graph.js';
+import { Examiner, type Mark } from './examiner.js';
+import { BEAM, miscueGraph } from './miscue-graph.js';
+import { earnsCredit, type Insertion, type MarkedWord, type Tally } from './result.js';
+import { type Step, stepsOf } from './steps.js';
+
+export interface MarkOptions {
+  /** Score only this many seconds, from the first word. A standard probe takes 60. */
+  timeLimit?: number;
+  /** The indices of the words that a tutor gave away. */
+  assisted?: readonly number[];
+}
+
+export interface Marking {
+  marks: Mark[];
+  insertions: Insertion[];
+  tally: Tally;
+}
+
+export function checkTimeLimit(timeLimit: number | undefined): void {
+  if (timeLimit === undefined || (Number.isFinite(timeLimit) && timeLimit > 0)) return;
+  throw new HornbookError('USAGE', `the time limit is ${timeLimit}: give seconds above 0`);
+}
+
+export function checkMarkOptions(words: readonly Word[], options: MarkOptions): void {
+  const { timeLimit, assisted = [] } = options;
+  checkTimeLimit(timeLimit);
+  if (!Array.isArray(assisted)) throw new HornbookError('USAGE', 'give assisted as an array');
+  const stray = assisted.findIndex((index) => !Number.isInteger(index) || !words[index]);
+  if (stray < 0) return;
+  const message = `assisted word ${assisted[stray]} is not in the text: give indices from 0 to ${words.length - 1}`;
+  throw new HornbookError('USAGE', message);
+}
+
+/** Follows the reader through the words, and marks each by the teachers' rules. */
+export async function mark(
+  utterance: Utterance,
+  words: readonly Word[],
+  options: MarkOptions,
+): Promise<Marking> {
+  const graph = miscueGraph(utterance.model, words, new Set(options.assisted));
+  const [path] = await bestPaths(utterance, [{ graph, beam: BEAM, goodness: true }]);
+  const steps = stepsOf(path?.spans ?? []);
+  return markSteps(steps, { words: words.length, duration: utterance.duration }, options);
+}
+
+export function markSteps(
+  steps: readonly Step[],
+  { words, duration }: { words: number; duration: number },
+  { timeLimit = Infinity, assisted }: MarkOptions,
+): Marking {
+  const start = steps.find(({ index }) => index !== null)?.start ?? 0;
+  const deadline = start + timeLimit;
+  const examiner = new Examiner(words, new Set(assisted));
+  // A word counts if most of it was said in time.
+  for (const step of steps) if ((step.start + step.end) / 2 <= deadline) examiner.hear(step);
+  examiner.finish();
+
+  const { marks, insertions, lastEnd } = examiner;
+  const wordsCorrect = marks.filter(({ status }) => earnsCredit(status)).length;
+  const wordsAttempted = marks.filter(({ status }) => status !== 'notReached').length;
+  const ranOut = wordsAttempted < words && duration >= deadline;
+  const end = ranOut ? deadline : Math.min(lastEnd ?? start, deadline);
+  const readingTime = lastEnd === null ? null : lengthOf({ start, end });
+  const tally = {
+    wordsCorrect,
+    wordsAttempted,
+    readingTime,
+    wcpm: readingTime ? (60 * wordsCorrect) / readingTime : null,
+    accuracy: wordsAttempted > 0 ? wordsCorrect / wordsAttempted : null,
+  };
+  return { marks, insertions, tally };
+}
+
+export function markedWord({ index, text, offset }: Word, mark: Mark): MarkedWord {
+  const { status, first, latency, repetitions } = mark;
+  const [start, end] = [first?.start ?? null, first?.end ?? null];
+  return { index, word: text, offset, status, start, end, latency, repetitions };
+}

@@ -1,0 +1,81 @@
+import type { Word } from '../language/word.js';
+import { allowPause, sayWord, type WordPart } from '../recognition/align.js';
+import { GARBAGE, type Graph, GraphBuilder } from '../recognition/graph.js';
+
+/** Speech that matches nothing in the text: said in place of `word`, or else between words. */
+export interface OtherSpeech {
+  insteadOf: Word | null;
+}
+
+/** Silence is tagged null. */
+export type MiscueTag = WordPart | OtherSpeech | null;
+
+/** Log probabilities. A jump pays once to leave the text, and again for each word it passes. */
+export const WEIGHTS = {
+  substitution: -9,
+  insertion: -9,
+  skip: -6,
+  goBack: -8,
+  passWord: -1.5,
+  passLine: -4,
+  stop: -4,
+};
+
+/** Wide enough to hold a reader who skips several lines. */
+export const BEAM = 50;
+
+/** Twice, so that it lasts at least as long as the shortest word. */
+const ANY_SPEECH = [GARBAGE, GARBAGE];
+
+/**
+ * Every way through a text. Its size is linear in the text, since jumps of any length share two
+ * lanes that run beside the words, one forwards and one backwards.
+ */
+export function miscueGraph(
+  model: { phones: readonly string[] },
+  words: readonly Word[],
+  assisted: ReadonlySet<number>,
+): Graph<MiscueTag> {
+  const builder = new GraphBuilder<MiscueTag>(model);
+  const places = [builder.start, ...words.map(() => builder.node())];
+  const final = builder.node();
+  const inserted = { insteadOf: null };
+  places.forEach((place, at) => {
+    allowPause(builder, place);
+    builder.say(place, place, ANY_SPEECH, inserted, WEIGHTS.insertion);
+    builder.link(place, final, at < words.length ? WEIGHTS.stop : 0);
+  });
+  words.forEach((word, at) => {
+    const [from, to] = [places[at], places[at + 1]];
+    sayWord(builder, from, to, word);
+    builder.say(from, to, ANY_SPEECH, { insteadOf: word }, WEIGHTS.substitution);
+    if (assisted.has(at)) builder.link(from, to);
+  });
+  const opensLine = places.map((_, at) => {
+    const [before, word] = [words[at - 1], words[at]];
+    return before?.line !== word?.line || before?.sentence !== word?.sentence;
+  });
+  addLane(builder, places, opensLine, WEIGHTS.skip);
+  addLane(builder, places.toReversed(), opensLine.toReversed(), WEIGHTS.goBack);
+  return builder.build(final);
+}
+
+/** Lets a reader jump from any place to a later one in `places`, and cheaply by whole lines. */
+function addLane(
+  builder: GraphBuilder<MiscueTag>,
+  places: readonly number[],
+  opensLine: readonly boolean[],
+  weight: number,
+): void {
+  const lane = places.map(() => builder.node());
+  let line = 0;
+  for (let at = 1; at < places.length; at++) {
+    builder.link(places[at - 1], lane[at], weight);
+    builder.link(lane[at - 1], lane[at], WEIGHTS.passWord);
+    builder.link(lane[at], places[at]);
+    if (!opensLine[at]) continue;
+    builder.link(places[line], lane[at], weight + WEIGHTS.passLine);
+    builder.link(lane[line], lane[at], WEIGHTS.passLine);
+    line = at;
+  }
+}

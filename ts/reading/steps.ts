@@ -1,0 +1,28 @@
+import { type Attempt, attemptsOf, type WordPart } from '../recognition/align.js';
+import type { Span } from '../recognition/graph.js';
+import type { MiscueTag } from './miscue-graph.js';
+
+/** One thing that the reader said. */
+export interface Step {
+  start: number;
+  end: number;
+  /** The printed word that it was an attempt at; null for speech between words. */
+  index: number | null;
+  /** The printed word's phones in time, if it sounded enough like the word to follow them. */
+  match: Attempt | null;
+  right: boolean;
+}
+
+/** Reads a path through the miscue graph. Every match counts as right until it is checked. */
+export function stepsOf(spans: readonly Span<MiscueTag>[]): Step[] {
+  const parts = spans.filter((span): span is Span<WordPart> => !!span.tag && 'word' in span.tag);
+  const matches = attemptsOf(parts).map((match): Step => {
+    const { start, end, word } = match;
+    return { start, end, index: word.index, match, right: true };
+  });
+  const others = spans.flatMap(({ tag, start, end }): Step[] => {
+    if (!tag || 'word' in tag) return [];
+    return [{ start, end, index: tag.insteadOf?.index ?? null, match: null, right: false }];
+  });
+  return [...matches, ...others].sort((a, b) => a.start - b.start);
+}
