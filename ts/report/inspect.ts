@@ -1,6 +1,7 @@
 import { type ModelFile, readAnyModelFile } from '../engine/model-file.js';
 import { describeTree, type TreeSummary } from '../prosody/describe.js';
 import { Norms } from '../prosody/norms.js';
+import type { Rubric } from '../reading/scores.js';
 import { sum } from '../stats/summary.js';
 
 export interface ModelSummary {
@@ -17,10 +18,24 @@ export interface ModelSummary {
 
 type Details = Pick<ModelSummary, 'facts' | 'trees'>;
 
+/** In place of its curves: how far each feature can move the score, the furthest first. */
+function rubricFacts({ name: _, portableFit: __, fit, ...facts }: Rubric): object {
+  const reach = fit.curves
+    .map(({ feature, effects }) => [feature, Math.abs(effects.at(-1)! - effects[0])] as const)
+    .sort((a, b) => b[1] - a[1]);
+  return { ...facts, mean: fit.mean, pointsByFeature: Object.fromEntries(reach) };
+}
+
 async function detailsOf(path: string, { kind, settings }: ModelFile): Promise<Details> {
   if (kind === 'norms') {
     const { origin, trees } = await Norms.load(path);
     return { facts: { ...origin }, trees: Object.values(trees).map(describeTree) };
+  }
+  if (kind === 'scores') {
+    const { rubrics } = settings as { rubrics: Rubric[] };
+    return {
+      facts: Object.fromEntries(rubrics.map((rubric) => [rubric.name, rubricFacts(rubric)])),
+    };
   }
   // A verifier also holds every dictionary entry, which would bury the rest.
   const { dictionaries: _, ...facts } = settings as Record<string, unknown>;

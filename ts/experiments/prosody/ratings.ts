@@ -7,8 +7,8 @@ import { correlate, CORRELATIONS, type Correlations } from '../../prosody/baseli
 import { combine, combineReadings, type Measures, measures } from '../../prosody/measures.js';
 import { Norms } from '../../prosody/norms.js';
 import type { Attempts } from '../../prosody/sites.js';
+import { listenTo } from '../../reading/listen.js';
 import { alignWords } from '../../recognition/align.js';
-import { groupBy } from '../../stats/summary.js';
 import { type ManifestInput, type ManifestRow, readManifest } from '../../tables/manifest.js';
 import { type LeftOutOptions, usableRows } from '../../training/left-out.js';
 import type { Student } from './regressions.js';
@@ -70,15 +70,15 @@ async function rateSentences(
   signal?: AbortSignal,
 ): Promise<Sentence[]> {
   const words = await engine.lexicon.read(row.text);
-  const { attempts, normed } = await engine.model.listen(row.audio, { signal }, async (u) => {
-    const attempts = await alignWords(u, words);
-    return { attempts, normed: await engine.norms.expect(words, attempts, u) };
-  });
+  const { assisted } = row;
+  const { attempts, sentences } = await listenTo(engine, row.audio, words, { assisted, signal });
   const narration = narrations?.get(keyOf(words));
-  return [...groupBy(words, ({ sentence }) => sentence).values()].map((sentence) => {
-    const [start, end] = [sentence[0].index, sentence[0].index + sentence.length];
+  let end = 0;
+  return sentences.map((sentence) => {
+    const start = end;
+    end += sentence.words.length;
     return {
-      normative: measures(normed.slice(start, end)),
+      normative: measures(sentence.words),
       correlational:
         narration && correlate(attempts.slice(start, end), narration.slice(start, end)),
     };

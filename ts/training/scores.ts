@@ -1,0 +1,87 @@
+import { AcousticModel } from '../engine/acoustic.js';
+import { HornbookError } from '../errors.js';
+import { Lexicon } from '../language/lexicon.js';
+import type { WorkOptions } from '../progress.js';
+import { Norms } from '../prosody/norms.js';
+import { listenTo } from '../reading/listen.js';
+import { featuresOf } from '../reading/scores-features.js';
+import { creditOf, Scores } from '../reading/scores.js';
+import { type Manifest, type ManifestInput, readManifest } from '../tables/manifest.js';
+import { type LeftOutOptions, usableRows } from './left-out.js';
+import { checkEnough, fitRubric, type HeardReading, type Rated } from './scores-rubric.js';
+
+export interface HearOptions extends WorkOptions, LeftOutOptions {
+  model?: string;
+  norms?: string;
+  lexicon?: string;
+}
+
+export interface TrainScoresOptions extends HearOptions {
+  /** The numeric columns to fit. A row whose cell is empty is passed over. */
+  targets: readonly string[];
+}
+
+/** A row's features, and its value in each target column. */
+export type HeardRow = HeardReading & { id: string; speaker: string; targets: (number | null)[] };
+
+/** Listens to every row that has a value in one of the `targets`. */
+export async function hearRows(
+  manifests: readonly Manifest[],
+  options: TrainScoresOptions,
+): Promise<{ rows: HeardRow[]; acousticModel: string; norms: string }> {
+  const model = await AcousticModel.load(options.model);
+  const norms = await Norms.load(options.norms);
+  const lexicon = await Lexicon.load(options.lexicon);
+  norms.checkPhones(lexicon);
+  const heard = usableRows(manifests, { ...options, stage: 'listening' }, async (row) => {
+    const { id, speaker, assisted } = row;
+    const targets = options.targets.map((column) => row.number(column));
+    if (targets.every((target) => target === null)) return [];
+    if (speaker === null) throw row.error('speaker is empty');
+    const words = await lexicon.read(row.text);
+    const hearing = await listenTo({ model, norms }, row.audio, words, {
+      assisted,
+      signal: options.signal,
+    });
+    const sentences = featuresOf(hearing.sentences);
+    if (sentences.length === 0) throw row.error('none of the text was heard');
+    return [{ id, speaker, targets, sentences, credit: creditOf(hearing.sentences) }];
+  });
+  const rows: HeardRow[] = [];
+  for await (const row of heard) rows.push(...row);
+  return { rows, acousticModel: model.id, norms: norms.id };
+}
+
+function ratedIn(manifests: readonly Manifest[], column: string): Rated[] {
+  return manifests.flatMap((manifest) =>
+    [...manifest].flatMap((row) => {
+      const target = row.number(column);
+      return target === null ? [] : [{ speaker: row.speaker ?? '', target }];
+    }),
+  );
+}
+
+/** Fits scores to people's ratings of readings. Each rubric tells how it agrees on held-out speakers. */
+export async function trainScores(
+  inputs: readonly ManifestInput[],
+  options: TrainScoresOptions,
+): Promise<Scores> {
+  const { targets } = options;
+  if (targets.length === 0) throw new HornbookError('USAGE', 'name at least one target column');
+  const needs = ['text', 'speaker', ...targets];
+  const manifests = await Promise.all(inputs.map((input) => readManifest(input, { needs })));
+  // Before the long work, and again once it is known which rows could be heard.
+  for (const column of targets) checkEnough(column, ratedIn(manifests, column));
+
+  const { rows, ...origin } = await hearRows(manifests, options);
+  const rubrics = [];
+  for (const [at, column] of targets.entries()) {
+    const examples = rows.flatMap((row) => {
+      const target = row.targets[at];
+      return target === null ? [] : [{ ...row, target }];
+    });
+    checkEnough(column, examples);
+    rubrics.push({ ...(await fitRubric(column, examples, options.signal)), ...origin });
+  }
+  return new Scores(rubrics, origin.acousticModel);
+}
