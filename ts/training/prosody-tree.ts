@@ -80,7 +80,11 @@ export async function growNormTree(
     const { name, labels } = candidates[column];
     return { name, labels, error };
   });
-  const columns = steps.map(({ column }) => candidates[column].column);
+  // Where no feature helps, a constant column leaves the tree at its root.
+  const columns: Column[] =
+    steps.length > 0
+      ? steps.map(({ column }) => candidates[column].column)
+      : [{ kind: 'numeric', values: new Uint8Array(values.length) }];
 
   const isKept = (_: number, row: number): boolean => heldOut[row] === 0;
   const keptColumns = columns.map(({ kind, values: cells }): Column => ({

@@ -29,7 +29,7 @@ export interface StudyRegression {
   crossValidatedRSquared: number | null;
   /** The predictors that were kept, in order of entry. */
   entered: string | null;
-  /** Stepwise only: each entry (+) and removal (-), with its p value. */
+  /** Stepwise only: each entry and removal, with its p value. */
   steps: string | null;
   equation: string | null;
 }
@@ -38,6 +38,8 @@ export interface StudyRegression {
 export interface Analysis {
   outcome: string;
   actual: number[];
+  /** Ratings that too few students have. */
+  unused: string[];
   fits: (StudyRegression & { predictions: number[] | null })[];
 }
 
@@ -82,8 +84,7 @@ function fitBothWays(
     fits[method]?.adjustedRSquared ?? -Infinity;
   const better = adjusted('stepwise') > adjusted('enter') ? 'stepwise' : 'enter';
   const steps = fits.stepwise?.steps.map(
-    ({ action, predictor, p }) =>
-      `${action === 'entered' ? '+' : '-'}${predictor} (p ${p.toPrecision(2)})`,
+    ({ action, predictor, p }) => `${predictor} ${action} (p ${p.toPrecision(2)})`,
   );
   return (['enter', 'stepwise'] as const).map((method) => {
     const fit = fits[method];
@@ -103,7 +104,8 @@ function fitBothWays(
       entered: fit?.predictors.join(', ') || null,
       steps: (method === 'stepwise' && steps?.join(', ')) || null,
       equation:
-        fit && [fit.intercept.toPrecision(6), ...terms!].join(' + ').replaceAll('+ -', '- '),
+        fit &&
+        [`y = ${fit.intercept.toPrecision(6)}`, ...terms!].join(' + ').replaceAll('+ -', '- '),
       predictions: validated?.predictions ?? null,
     };
   });
@@ -125,9 +127,17 @@ export function analyse(everyone: readonly Student[], test: Test): Analysis[] {
   const { outcome, pretest } = test;
   const students = completeCases(everyone, test);
   const sets = predictorSets(students, pretest);
+  const used = sets.flatMap(([, columns]) => Object.keys(columns));
+  const ratings = [...MEASURES, ...(students[0].correlational ? CORRELATIONS : [])];
+  const unused = ratings.filter((name) => !used.includes(name));
   const analysis = (name: string, valueOf: (scores: TestScores) => number): Analysis => {
     const actual = students.map(({ scores }) => valueOf(scores));
-    return { outcome: name, actual, fits: sets.flatMap((set) => fitBothWays(name, actual, set)) };
+    return {
+      outcome: name,
+      actual,
+      unused,
+      fits: sets.flatMap((set) => fitBothWays(name, actual, set)),
+    };
   };
   const posttest = analysis(outcome, (scores) => scores[outcome]!);
   if (pretest === undefined) return [posttest];

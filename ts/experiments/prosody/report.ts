@@ -47,29 +47,25 @@ function comparison(caption: string, analyses: Analysis[], sets: PredictorSet[])
 
 function fitChart(analysis: Analysis): Promise<Html> {
   const fits = analysis.fits.filter(({ best }) => best);
-  const points = fits.flatMap(({ predictors, adjustedRSquared, crossValidatedRSquared }) => [
-    { predictors, kind: 'adjusted', value: adjustedRSquared },
-    { predictors, kind: 'cross-validated', value: crossValidatedRSquared },
+  const values = fits.flatMap((fit) => [
+    fit.adjustedRSquared ?? 0,
+    fit.crossValidatedRSquared ?? 0,
   ]);
-  const least = Math.min(0, ...points.map(({ value }) => value ?? 0));
-  const domain = ['adjusted', 'cross-validated'];
+  const dots = { y: 'predictors', r: 5 };
   return chart(`R² for ${analysis.outcome}: adjusted (●) and cross-validated (◇)`, (plot) => ({
     height: 55 + 32 * fits.length,
-    marginLeft: 135,
+    marginLeft: 140,
     marginBottom: 40,
-    x: { label: 'R²', domain: [least, 1], grid: true, ticks: 5, nice: true },
+    x: { label: 'R²', domain: [Math.min(0, ...values), 1], grid: true, ticks: 5, nice: true },
     y: { label: null, domain: fits.map(({ predictors }) => predictors) },
-    color: { domain, range: COLOURS },
-    symbol: { domain, range: ['circle', 'diamond2'] },
     marks: [
       plot.ruleX([0]),
-      plot.dot(points, {
-        x: 'value',
-        y: 'predictors',
-        r: 5,
-        symbol: 'kind',
-        stroke: 'kind',
-        fill: ({ kind }) => (kind === 'adjusted' ? kind : undefined),
+      plot.dot(fits, { ...dots, x: 'adjustedRSquared', fill: COLOURS[0] }),
+      plot.dot(fits, {
+        ...dots,
+        x: 'crossValidatedRSquared',
+        stroke: COLOURS[1],
+        symbol: 'diamond2',
       }),
     ],
   }));
@@ -81,7 +77,7 @@ async function scatter(analysis: Analysis): Promise<Html | null> {
   if (!predictions) return null;
   const all = [...actual, ...predictions];
   const domain = [Math.min(...all), Math.max(...all)];
-  const caption = `Each student’s ${outcome}, and what their normative ratings predict when they are held out`;
+  const caption = `Each student’s score for ${outcome}, and its cross-validated prediction from normative ratings`;
   return chart(caption, (plot) => ({
     marginBottom: 40,
     marginTop: 30,
@@ -99,7 +95,7 @@ function entryOrder(analyses: Analysis[]): Html {
   const fits = analyses
     .flatMap((analysis) => analysis.fits)
     .filter(({ method, predictors }) => method === 'stepwise' && predictors !== 'pretest');
-  return table('Stepwise entries (+) and removals (-), in order', fits, [
+  return table('The steps of each stepwise regression', fits, [
     { heading: 'Regression', cell: (fit) => `${fit.outcome}, from ${fit.predictors}` },
     { heading: 'Steps', cell: ({ steps }) => steps ?? 'nothing entered', text: true },
   ]);
@@ -138,6 +134,7 @@ export async function studyReport(findings: Findings): Promise<string> {
   const methods: PredictorSet[] = has('correlational')
     ? ['normative', 'correlational']
     : ['normative'];
+  const unused = [...new Set(analyses.flatMap((analysis) => analysis.unused))];
   const body = html`<p>
       How well ratings of oral reading predict test scores, by the method of Duong and Mostow.
       <b>Normative</b> ratings set each phone’s duration against norms from fluent adults.
@@ -152,6 +149,7 @@ export async function studyReport(findings: Findings): Promise<string> {
       fit predicts new students worse than the mean does.
     </p>
     ${comparison('Table 1. Each kind of rating alone', analyses, methods)}
+    ${unused.length > 0 && html`<p class="note">Left out, since they are undefined for at least half of the students: ${unused.join(', ')}. A correlation is undefined where one side never varies, as the latencies of a narration without pauses.</p>`}
     ${!has('correlational') && html`<p class="note">No narrations were given, so there is no correlational baseline.</p>`}
     ${
       has('pretest') &&
