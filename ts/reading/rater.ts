@@ -14,7 +14,7 @@ import { describeReading } from './describe.js';
 import { listenTo } from './listen.js';
 import { checkTimeLimit, type MarkOptions } from './marking.js';
 import type { Reading } from './result.js';
-import { type ScoreName, Scores } from './scores.js';
+import { type CombinedScore, type ScoredReading, type ScoreName, Scores } from './scores.js';
 
 /** Paths of files to use in place of the bundled ones. */
 export interface ReadingRaterFiles {
@@ -82,6 +82,11 @@ export class ReadingRater {
     const words = await lexicon.read(options?.text);
     const hearing = await listenTo({ model, norms }, audio, words, options);
     return describeReading(options.text, words, hearing, scores);
+  }
+
+  /** One child's scores over several of their readings, each with a 95% interval. */
+  combine(readings: readonly ScoredReading[]): Promise<Record<ScoreName, CombinedScore>> {
+    return this.scores.combine(readings);
   }
 
   /** A row for each row of a manifest with `audio` and `text`. A failed row has its `error`. */

@@ -70,6 +70,9 @@ export interface Rubric {
   portableFit: AdditiveModel;
 }
 
+/** A result of `rate`, or a row of `rateAll`. */
+export type ScoredReading = Omit<Rating, 'reasons'> & { weight: number };
+
 /** One child's score over several readings. */
 export interface CombinedScore {
   score: number | null;
@@ -185,9 +188,7 @@ export class Scores {
   }
 
   /** One child's scores over their readings, each weighted by its share of words included. */
-  async combine(
-    readings: readonly (Partial<Record<ScoreName, number | null>> & { weight: number })[],
-  ): Promise<Record<ScoreName, CombinedScore>> {
+  async combine(readings: readonly ScoredReading[]): Promise<Record<ScoreName, CombinedScore>> {
     const { weightedInterval } = await import('../stats/interval.js');
     const combined = this.rubrics.map((rubric) => {
       const scored = readings.filter(
