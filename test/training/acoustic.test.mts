@@ -1,0 +1,98 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import test from 'ava';
+import { corpusRows, decodeRows, errorRate, wordLoop } from '../../bench/word-errors.mts';
+import { AcousticModel } from '../../dist/engine/acoustic.js';
+import { Decoder, trainAcoustic } from '../../dist/index.js';
+import { corpus, example, realSpeech } from '../support/corpora.mts';
+import { hornbook } from '../support/processes.mts';
+import { scratch } from '../support/scratch.mts';
+import { smallCorpus } from '../support/small-corpus.mts';
+
+async function lettersHeard(model) {
+  const decoder = await Decoder.load({ model, grammar: { text: 'B | D | M' } });
+  const heard = await Promise.all(
+    ['b', 'd', 'm'].map((name) => decoder.decode(example(`${name}.wav`))),
+  );
+  return heard.map(({ hypothesis }) => hypothesis);
+}
+
+for (const options of [{ recipe: 'paper' }, { recipe: 'best' }, { from: 'bundled', epochs: 2 }]) {
+  test(`one thread and two train the same model: ${JSON.stringify(options)}`, async (t) => {
+    const at = scratch(t, smallCorpus(5));
+    const leftOut = [];
+    const train = (threads) =>
+      trainAcoustic(at('corpus.csv'), {
+        ...options,
+        threads,
+        work: at(`work-${threads}`),
+        out: at(`${threads}.model`),
+        onLeftOut: (message) => leftOut.push(message),
+      });
+    const [model] = await Promise.all([train(1), train(2)]);
+    t.true(readFileSync(at('1.model')).equals(readFileSync(at('2.model'))));
+    t.deepEqual(await lettersHeard(model), ['B', 'D', 'M']);
+    t.regex(leftOut[0], /row 22.*soon/);
+    t.deepEqual(
+      ['runs', 'checkpoints'].flatMap((name) => readdirSync(at('work-1', name))),
+      [],
+    );
+  });
+}
+
+test('the paper recipe makes 20 passes and ends with 16 Gaussians a state', async (t) => {
+  const at = scratch(t, smallCorpus(3));
+  const stages = new Set();
+  const onProgress = ({ stage }) => stages.add(stage);
+  const { tensors } = await trainAcoustic(at('corpus.csv'), {
+    recipe: 'paper',
+    work: at('work'),
+    onProgress,
+  });
+  t.is([...stages].filter((stage) => /^pass \d+ of 20$/.test(stage)).length, 20);
+  t.is(tensors.weights.length, 16 * tensors.stay.length);
+});
+
+test('adapting Gaussians leaves the states that heard nothing as they were', async (t) => {
+  const at = scratch(t, { ...smallCorpus(3), 'b.csv': 'audio,text\nb.wav,B\n' });
+  const work = at('work');
+  const old = await trainAcoustic(at('corpus.csv'), {
+    recipe: 'paper',
+    work,
+    out: at('old.model'),
+  });
+  const adapted = await trainAcoustic(at('b.csv'), { from: at('old.model'), work });
+  const meansOf = ({ tensors, phones }, phone) =>
+    tensors.means.subarray(phones.indexOf(phone) * 3 * 16 * 39).subarray(0, 3 * 16 * 39);
+  t.deepEqual(meansOf(adapted, 'K'), meansOf(old, 'K'));
+  t.notDeepEqual(meansOf(adapted, 'IY'), meansOf(old, 'IY'));
+});
+
+test('options that would be ignored, and a corpus mostly of bad rows, are refused', async (t) => {
+  const at = scratch(t, { ...smallCorpus(1), 'bad.csv': 'audio,text\nb.wav,B\nnone.wav,B\n' });
+  const train = (...args) =>
+    hornbook(t, 'train', 'acoustic', '--out', at('a.model'), '--work', at('work'), ...args);
+  t.like(await train(at('corpus.csv'), '--recipe', 'paper', '--epochs', '2'), { status: 2 });
+  t.like(await train(at('corpus.csv'), '--recipe', 'paper', '--from', 'bundled'), { status: 2 });
+  const { status, stderr } = await train(at('bad.csv'));
+  t.is(status, 1);
+  t.regex(stderr, /1 of 2 rows cannot be used.*none\.wav/);
+});
+
+realSpeech('both recipes learn AN4, and the best one better', async (t) => {
+  const at = scratch(t);
+  const [train, heard] = await Promise.all(
+    ['train.csv', 'test.csv'].map((name) => corpusRows(corpus(), 'an4', name)),
+  );
+  const lexicon = corpus('an4', 'lexicon.dict');
+  const errorsWith = async (options) => {
+    await trainAcoustic([train], { ...options, lexicon, work: at('work'), out: at('an4.model') });
+    const model = await AcousticModel.load(at('an4.model'));
+    return errorRate(await decodeRows(heard, wordLoop([...train, ...heard]), { model, lexicon }));
+  };
+  const paper = await errorsWith({ recipe: 'paper' });
+  const best = await errorsWith({ epochs: 8 });
+  t.log({ paper, best });
+  // Kaldi makes 18.2% with the paper's recipe.
+  t.true(paper < 0.15);
+  t.true(best < paper);
+});
