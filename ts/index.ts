@@ -61,6 +61,7 @@ export const writeLetterReport = lazy(
 );
 
 export {
+  type FollowOptions,
   type RateAllOptions,
   type RateOptions,
   ReadingRater,
@@ -76,6 +77,9 @@ export type {
   Tally,
   WordStatus,
 } from './reading/result.js';
+export type { LiveEvent } from './reading/follower.js';
+export type { LiveReading } from './reading/live.js';
+export type { SheetOptions, SheetResult } from './letters/sheet.js';
 
 /** An asynchronous function whose module is loaded when it is first called. */
 function lazy<Args extends unknown[], Result>(

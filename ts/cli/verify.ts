@@ -9,9 +9,13 @@ import {
 import { isManifest, option, refuseOptions, refuseOverwrite, workOptions } from './options.js';
 import { deliver, print } from './print.js';
 import { command, usageError } from './program.js';
+import { describeTally, runningRecord } from './running-record.js';
 
 interface Options extends LetterVerifierFiles {
   letter?: string;
+  sheet?: string;
+  timeLimit?: number;
+  assisted?: number[];
   task?: LetterTask;
   out?: string;
   report?: string;
@@ -41,12 +45,24 @@ function describe({ verdict, explanation, confidence }: LetterResult): string {
 async function verifyOne(audio: string, options: Options): Promise<void> {
   const { letter, task } = options;
   refuseOptions(options, ['out', 'report', 'threads'], 'it is for a manifest of recordings');
+  if (options.sheet !== undefined) return verifySheet(audio, options.sheet, options);
+  refuseOptions(options, ['timeLimit', 'assisted'], 'it is for a --sheet of letters');
   if (letter === undefined) throw usageError('give the letter that was shown, such as --letter b');
   const verifier = await LetterVerifier.load(options);
   print(await verifier.verify(audio, { letter, task }), options, describe);
 }
 
+async function verifySheet(audio: string, sheet: string, options: Options): Promise<void> {
+  refuseOptions(options, ['letter'], '--sheet gives the letters');
+  const { task, timeLimit, assisted } = options;
+  const verifier = await LetterVerifier.load(options);
+  const result = await verifier.verifySheet(audio, { sheet, task, timeLimit, assisted });
+  const record = result.readingTime === null ? '' : `${runningRecord(sheet, result.words)}\n\n`;
+  print(result, options, () => `${record}${describeTally(result, 'letters')}`);
+}
+
 async function verifyAll(manifest: string, options: Options): Promise<void> {
+  refuseOptions(options, ['sheet', 'timeLimit', 'assisted'], 'it is for one recording of a sheet');
   refuseOptions(options, ['letter'], 'a manifest gives each row\'s in its "letter" column');
   refuseOverwrite(manifest, options.out, options.report);
   const verifier = await LetterVerifier.load(options);
@@ -67,10 +83,14 @@ export function addVerify(program: Command): void {
   command(program, 'verify', "check a child's name or sound for a letter", [
     'hornbook verify b.webm --letter b',
     'hornbook verify b.webm --letter b --task sound --json',
+    'hornbook verify minute.webm --sheet "b T m q S a"',
     'hornbook verify class.csv --out verdicts.csv --report letters.html',
   ])
     .argument('<input>', 'a recording, or a manifest with the columns audio and letter')
     .option('--letter <letter>', 'the letter that was shown')
+    .option('--sheet <letters>', 'a sheet of letters that were named in order, for a minute')
+    .addOption(option.timeLimit())
+    .addOption(option.assisted())
     .addOption(letterOption.task())
     .addOption(option.out())
     .option('--report <file.html>', 'write an alphabet grid for each speaker in the manifest')

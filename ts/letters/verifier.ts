@@ -8,6 +8,7 @@ import type { Table } from '../tables/table.js';
 import { Dictionaries } from './dictionaries.js';
 import { LastAttemptJudge } from './last-attempt.js';
 import { type Judge, type LetterResult, RESULT_COLUMNS } from './result.js';
+import { scoreSheet, type SheetOptions, type SheetResult } from './sheet.js';
 import { checkedLetter, checkedTask, type LetterTask, promptOf } from './tasks.js';
 
 /** Paths of files to use in place of the bundled ones. */
@@ -77,6 +78,11 @@ export class LetterVerifier {
     return this.model.listen(audio, { signal: options.signal }, (utterance) =>
       this.#judge.judge(utterance, task, letter),
     );
+  }
+
+  /** Scores a sheet of letters, read in order against the clock, by the rules for a passage. */
+  async verifySheet(audio: Audio, options: SheetOptions): Promise<SheetResult> {
+    return scoreSheet(this, audio, { ...options, task: checkedTask(options?.task ?? this.task) });
   }
 
   /** A result for each row of a manifest with `audio` and `letter`. A failed row has its `error`. */

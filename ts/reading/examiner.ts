@@ -1,6 +1,6 @@
 import { gapBetween, lengthOf } from '../prosody/sites.js';
 import { earnsCredit, type Insertion, type WordStatus } from './result.js';
-import type { Step } from './steps.js';
+import { asTalk, type Step } from './steps.js';
 
 /** The teachers' rule: the seconds allowed for starting a word, and for correcting one. */
 export const PATIENCE = 3;
@@ -49,6 +49,11 @@ export class Examiner {
     return this.#last ? this.#last.index + 1 : 0;
   }
 
+  /** How many words lie before the furthest place that the reader has come to. */
+  get reached(): number {
+    return this.#reached;
+  }
+
   /** When the latest attempt at a word ended. */
   get lastEnd(): number | null {
     return this.#last?.end ?? null;
@@ -56,8 +61,9 @@ export class Examiner {
 
   hear(step: Step): void {
     const { index } = step;
-    if (index === null) {
-      this.#between.push(step);
+    // Going back only to get a word wrong is less likely than saying something else.
+    if (index === null || (!step.right && earnsCredit(this.marks[index].status))) {
+      this.#between.push(asTalk(step));
       return;
     }
     this.#checkOrder(index);
@@ -97,7 +103,7 @@ export class Examiner {
       if (step.start - mark.first.end <= PATIENCE) this.#set(index, 'selfCorrected');
     } else if (!mark.first) {
       this.#recordFirst(index, step);
-    } else if (step.right || earnsCredit(mark.status)) {
+    } else if (step.right) {
       mark.repetitions++;
     }
   }
@@ -113,7 +119,8 @@ export class Examiner {
 
   #hasStalled(step: Step): boolean {
     if (!this.#last) return false;
-    const tried = this.#between.length > 0 ? Math.min(LONGEST_TRY, lengthOf(this.#between[0])) : 0;
+    const [attempt] = this.#between;
+    const tried = attempt && !step.otherVoice ? Math.min(LONGEST_TRY, lengthOf(attempt)) : 0;
     return step.start - this.#last.end - tried > PATIENCE;
   }
 

@@ -8,6 +8,7 @@ import type { Attempts } from '../prosody/sites.js';
 import { attemptsOf, transcriptGraph } from '../recognition/align.js';
 import { bestPaths } from '../recognition/graph.js';
 import { groupBy, sum } from '../stats/summary.js';
+import { wordChecker } from './checker.js';
 import type { Mark } from './examiner.js';
 import { checkMarkOptions, mark, type Marking, type MarkOptions } from './marking.js';
 import type { SentenceEvidence } from './scores.js';
@@ -30,7 +31,7 @@ export function listenTo(
 ): Promise<Hearing> {
   checkMarkOptions(words, options);
   return model.listen(audio, { signal: options.signal, pitch: true }, async (utterance) => {
-    const marking = await mark(utterance, words, options);
+    const marking = await mark(utterance, words, await wordChecker(model), options);
     const attempts = await firstAttempts(utterance, words, marking.marks);
     const normed = await norms.expect(words, attempts, utterance);
     const sentences = evidenceOf(words, marking, normed);
@@ -44,7 +45,9 @@ async function firstAttempts(
   words: readonly Word[],
   marks: readonly Mark[],
 ): Promise<Attempts> {
-  const firsts = marks.map(({ status, first }) => (status === 'assisted' ? null : first));
+  const firsts = marks.map(({ status, first }) =>
+    status === 'assisted' || (status === 'hesitated' && first?.otherVoice) ? null : first,
+  );
   const unmatched = firsts.flatMap((first, at) => (first && !first.match ? [at] : []));
   const paths = await bestPaths(
     utterance,

@@ -3,10 +3,13 @@ import { HornbookError } from '../errors.js';
 import type { Word } from '../language/word.js';
 import { lengthOf } from '../prosody/sites.js';
 import { bestPaths } from '../recognition/graph.js';
+import type { Checker } from './checker.js';
 import { Examiner, type Mark } from './examiner.js';
 import { BEAM, miscueGraph } from './miscue-graph.js';
+import { withoutLuck } from './off-text.js';
 import { earnsCredit, type Insertion, type MarkedWord, type Tally } from './result.js';
 import { type Step, stepsOf } from './steps.js';
+import { sortVoices } from './voices.js';
 
 export interface MarkOptions {
   /** Score only this many seconds, from the first word. A standard probe takes 60. */
@@ -36,17 +39,32 @@ export function checkMarkOptions(words: readonly Word[], options: MarkOptions): 
   throw new HornbookError('USAGE', message);
 }
 
-/** Follows the reader through the words, and marks each by the teachers' rules. */
+/** Follows the reader through the words. */
+export async function track(
+  utterance: Utterance,
+  words: readonly Word[],
+  assisted: MarkOptions['assisted'],
+): Promise<Step[]> {
+  const graph = miscueGraph(utterance.model, words, new Set(assisted));
+  const [path] = await bestPaths(utterance, [{ graph, beam: BEAM, goodness: true }]);
+  return stepsOf(path?.spans ?? []);
+}
+
+/** Tracks the reader, checks each word that matched, and marks the text by the teachers' rules. */
 export async function mark(
   utterance: Utterance,
   words: readonly Word[],
+  checker: Checker,
   options: MarkOptions,
 ): Promise<Marking> {
-  const graph = miscueGraph(utterance.model, words, new Set(options.assisted));
-  const [path] = await bestPaths(utterance, [{ graph, beam: BEAM, goodness: true }]);
-  const steps = stepsOf(path?.spans ?? []);
+  const checked = await checker.check(utterance, await track(utterance, words, options.assisted));
+  const steps = withoutLuck(sortVoices(checked, utterance));
   return markSteps(steps, { words: words.length, duration: utterance.duration }, options);
 }
+
+/** A word counts if most of it was said before the deadline. */
+export const isInTime = ({ start, end }: Step, deadline: number): boolean =>
+  (start + end) / 2 <= deadline;
 
 export function markSteps(
   steps: readonly Step[],
@@ -56,8 +74,7 @@ export function markSteps(
   const start = steps.find(({ index }) => index !== null)?.start ?? 0;
   const deadline = start + timeLimit;
   const examiner = new Examiner(words, new Set(assisted));
-  // A word counts if most of it was said in time.
-  for (const step of steps) if ((step.start + step.end) / 2 <= deadline) examiner.hear(step);
+  for (const step of steps) if (isInTime(step, deadline)) examiner.hear(step);
   examiner.finish();
 
   const { marks, insertions, lastEnd } = examiner;

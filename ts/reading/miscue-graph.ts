@@ -12,17 +12,17 @@ export type MiscueTag = WordPart | OtherSpeech | null;
 
 /** Log probabilities. A jump pays once to leave the text, and again for each word it passes. */
 export const WEIGHTS = {
-  substitution: -9,
-  insertion: -9,
-  skip: -6,
-  goBack: -8,
+  substitution: -16,
+  insertion: -12,
+  skip: -14,
+  goBack: -14,
   passWord: -1.5,
   passLine: -4,
-  stop: -4,
+  stop: -12,
 };
 
 /** Wide enough to hold a reader who skips several lines. */
-export const BEAM = 50;
+export const BEAM = 70;
 
 /** Twice, so that it lasts at least as long as the shortest word. */
 const ANY_SPEECH = [GARBAGE, GARBAGE];

@@ -9,8 +9,11 @@ import { Norms } from '../prosody/norms.js';
 import type { ColumnTypes } from '../tables/columns.js';
 import { type Manifest, type ManifestInput, readManifest } from '../tables/manifest.js';
 import type { Table } from '../tables/table.js';
+import { wordChecker } from './checker.js';
 import { cellsOf, readingColumns, WORD_COLUMNS } from './columns.js';
 import { describeReading } from './describe.js';
+import { Follower } from './follower.js';
+import { LiveReading } from './live.js';
 import { listenTo } from './listen.js';
 import { checkTimeLimit, type MarkOptions } from './marking.js';
 import type { Reading } from './result.js';
@@ -28,6 +31,11 @@ export interface RateOptions extends MarkOptions {
   /** The passage as it was printed. Keep its line breaks: readers skip whole lines. */
   text: string;
   signal?: AbortSignal;
+}
+
+export interface FollowOptions extends RateOptions {
+  /** The rate of the samples that will be pushed, in hertz. */
+  sampleRate: number;
 }
 
 export interface RateAllOptions
@@ -82,6 +90,16 @@ export class ReadingRater {
     const words = await lexicon.read(options?.text);
     const hearing = await listenTo({ model, norms }, audio, words, options);
     return describeReading(options.text, words, hearing, scores);
+  }
+
+  /** Follows a reading as it happens. Push its samples, and end it to get its rating. */
+  follow(options: FollowOptions): LiveReading {
+    const start = async (): Promise<Follower> => {
+      const { model, lexicon } = this;
+      const [words, checker] = await Promise.all([lexicon.read(options.text), wordChecker(model)]);
+      return new Follower({ model, checker }, words, options);
+    };
+    return new LiveReading(options?.sampleRate, start, (audio) => this.rate(audio, options));
   }
 
   /** One child's scores over several of their readings, each with a 95% interval. */

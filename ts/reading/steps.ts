@@ -11,6 +11,8 @@ export interface Step {
   /** The printed word's phones in time, if it sounded enough like the word to follow them. */
   match: Attempt | null;
   right: boolean;
+  /** Its pitch is far from the reader's. */
+  otherVoice?: boolean;
 }
 
 /** Reads a path through the miscue graph. Every match counts as right until it is checked. */
@@ -25,4 +27,9 @@ export function stepsOf(spans: readonly Span<MiscueTag>[]): Step[] {
     return [{ start, end, index: tag.insteadOf?.index ?? null, match: null, right: false }];
   });
   return [...matches, ...others].sort((a, b) => a.start - b.start);
+}
+
+/** The same stretch, as speech between words. */
+export function asTalk({ start, end }: Pick<Step, 'start' | 'end'>): Step {
+  return { start, end, index: null, match: null, right: false };
 }

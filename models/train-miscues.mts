@@ -1,0 +1,113 @@
+// Fits what tells a right word from a misread one: npx tsx models/train-miscues.mts [MODEL]
+// It rewrites common-words.tsv, and the part of miscues.json that is for the model's kind.
+import { writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { daleChall } from 'dale-chall';
+import { devMiscues, letterSheets, trainMiscues } from '../bench/reading-data.mts';
+import { corpus } from '../bench/scores-data.mts';
+import { AcousticModel } from '../dist/engine/acoustic.js';
+import { bundled } from '../dist/files.js';
+import { Lexicon } from '../dist/index.js';
+import { Dictionaries } from '../dist/letters/dictionaries.js';
+import { letterRivals, lettersOf } from '../dist/letters/sheet.js';
+import { Checker, loadCalibrations, logOdds, scorerOf } from '../dist/reading/checker.js';
+import { track } from '../dist/reading/marking.js';
+import { loadCommonWords } from '../dist/reading/rivals.js';
+import { fitLogistic } from '../dist/stats/logistic.js';
+import { groupBy, mean, quantile } from '../dist/stats/summary.js';
+import { readManifest } from '../dist/tables/manifest.js';
+
+/** The share of well-read words that may be marked wrong, on speakers that the model never heard. */
+const FALSE_ALARMS = { words: 0.025, letters: 0.03 };
+
+/** The words that children know, and those that recur in the training texts, by their counts there. */
+async function writeCommonWords(lexicon) {
+  const texts = [];
+  for (const name of ['librispeech', 'speechocean762']) {
+    for (const row of await readManifest(corpus(name, 'train.csv'))) texts.push(row.text);
+  }
+  const said = groupBy(
+    texts
+      .join(' ')
+      .toLowerCase()
+      .match(/[a-z']+/g),
+    (word) => word,
+  );
+  const recurring = [...said.keys()].filter((word) => said.get(word).length > 1);
+  const known = [...new Set([...recurring, ...daleChall])].filter((word) => lexicon.lookup(word));
+  const homophones = groupBy(known, (word) => lexicon.lookup(word)[0].phones.join(' '));
+  const rows = [...homophones].map(([phones, words]) => {
+    const count = 1 + words.flatMap((word) => said.get(word) ?? []).length;
+    return [phones, count, words.join(' ')];
+  });
+  rows.sort((a, b) => b[1] - a[1]);
+  writeFileSync(bundled('common-words.tsv'), rows.map((row) => `${row.join('\t')}\n`).join(''));
+}
+
+/** A case for each printed word. Its cues are missing where the search itself found no match. */
+async function casesIn(rows, model, checker, read) {
+  const cases = [];
+  for (const [audio, prompts] of groupBy(rows, (row) => row.audio)) {
+    await model.listen(audio, {}, async (utterance) => {
+      for (const { text, expected } of prompts) {
+        const steps = await track(utterance, await read(text), []);
+        const cues = await checker.cues(utterance, steps);
+        expected.forEach((status, index) => {
+          const at = steps.findIndex((step) => step.match && step.index === index);
+          cases.push({ right: status === 'correct', cues: cues[at]?.[0] });
+        });
+      }
+    });
+  }
+  return cases;
+}
+
+async function calibrate(model, rivals, read, { train, dev, falseAlarms }) {
+  const hear = (rows, usual) => casesIn(rows, model, new Checker(model, rivals, { usual }), read);
+  const goodness = (await hear(dev, 0)).flatMap(({ right, cues }) =>
+    right && cues ? cues.goodness : [],
+  );
+  const usual = mean(goodness);
+  const devCases = await hear(dev, usual);
+  const matched = [...(await hear(train, usual)), ...devCases].filter(({ cues }) => cues);
+  const fitted = fitLogistic(
+    matched.map(({ cues }) => [...Object.values(cues), 1]),
+    matched.map(({ right }) => right),
+  );
+  const weights = Object.fromEntries(
+    Object.keys(matched[0].cues).map((name, at) => [name, fitted[at]]),
+  );
+  const odds = devCases
+    .filter(({ right }) => right)
+    .map(({ cues }) => (cues ? logOdds({ ...weights, bias: 0 }, cues) : -Number.MAX_VALUE));
+  // Where the search alone misses too many, a few more must go, or nothing would be checked at all.
+  const unmatched = mean(odds.map((each) => Number(each === -Number.MAX_VALUE)));
+  const bias = -quantile(odds, Math.max(falseAlarms, unmatched + 0.01));
+  return { usual, weights: { ...weights, bias } };
+}
+
+export async function rebuildMiscues(modelPath?) {
+  const [model, lexicon] = await Promise.all([AcousticModel.load(modelPath), Lexicon.load()]);
+  const [dictionaries, calibrations] = await Promise.all([Dictionaries.load(), loadCalibrations()]);
+  await writeCommonWords(lexicon);
+  calibrations.words[scorerOf(model)] = await calibrate(
+    model,
+    await loadCommonWords(model),
+    (text) => lexicon.read(text),
+    { train: await trainMiscues(), dev: await devMiscues(), falseAlarms: FALSE_ALARMS.words },
+  );
+  calibrations.letters[scorerOf(model)] = await calibrate(
+    model,
+    letterRivals(dictionaries, 'name'),
+    (text) => lettersOf(text, dictionaries, 'name'),
+    {
+      train: await letterSheets('train'),
+      dev: await letterSheets('dev'),
+      falseAlarms: FALSE_ALARMS.letters,
+    },
+  );
+  const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
+  writeFileSync(bundled('miscues.json'), `${JSON.stringify(calibrations, rounded, 2)}\n`);
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1]).href) await rebuildMiscues(process.argv[2]);

@@ -1,0 +1,185 @@
+import type { AcousticModel } from '../engine/acoustic.js';
+import { FRAMES_PER_SECOND } from '../engine/search.js';
+import type { Utterance } from '../engine/utterance.js';
+import { bundled, readBytes } from '../files.js';
+import type { SpokenWord } from '../language/word.js';
+import { allowPause } from '../recognition/align.js';
+import { bestPaths, type Graph, GraphBuilder, type Path } from '../recognition/graph.js';
+import { sum } from '../stats/summary.js';
+import { loadCommonWords, type Rival, type Rivals } from './rivals.js';
+import type { Step } from './steps.js';
+
+/** What tells a spoken word that was right from one that only resembled the printed one. */
+export interface Cues {
+  /** How far it beat its best rival, compressed. */
+  lead: number;
+  /** The goodness of its phones, on average and at worst: 0 at best. */
+  goodness: number;
+  worst: number;
+  /** The log of its number of phones. */
+  length: number;
+  /** The goodness that is usual for this reader, room and microphone. */
+  usual: number;
+}
+
+/** A word is right if its weighted cues and `bias` add up to more than 0. */
+export type Weights = Cues & { bias: number };
+
+export interface Calibration {
+  weights: Weights;
+  /** What `usual` is before any word has been heard. */
+  usual: number;
+}
+
+/** The layout of models/miscues.json. The two kinds of acoustic model score on different scales. */
+export type Calibrations = Record<
+  'words' | 'letters',
+  Record<'network' | 'gaussians', Calibration>
+>;
+
+/** A rival may reach this many seconds into the silence on either side. */
+const MARGIN = 0.15;
+/** Leads count in full up to about the first, and no more beyond the second. */
+const [SMALL_LEAD, DECISIVE_LEAD] = [5, 20];
+/** The calibration's usual goodness counts as this many of the reader's words. */
+const PRIOR_WORDS = 2;
+/** No reader is excused more than this many times the usual mismatch. */
+const MOST_EXCUSED = 1.75;
+const BEAM = 30;
+/** Bounds the memory of a long passage, and of a server that hears many. */
+const WORDS_AT_ONCE = 256;
+const MAX_CACHED = 10_000;
+
+export const scorerOf = (model: AcousticModel): 'network' | 'gaussians' =>
+  model.settings.network ? 'network' : 'gaussians';
+
+export async function loadCalibrations(): Promise<Calibrations> {
+  return JSON.parse((await readBytes(bundled('miscues.json'))).toString()) as Calibrations;
+}
+
+/** The goodness of the words that one reader has said so far. */
+export class ReaderHabit {
+  total = 0;
+  words = 0;
+}
+
+type Heard = Omit<Cues, 'usual'>;
+
+/** Listens again to each word that the search matched, and sets it against its rivals. */
+export class Checker {
+  readonly #graphs = new Map<string, Graph<true | null>[]>();
+
+  constructor(
+    private readonly model: AcousticModel,
+    private readonly rivalsOf: Rivals,
+    private readonly calibration: Calibration,
+  ) {}
+
+  /** The steps, with `right` decided. `offset` is the time at which the utterance starts. */
+  async check(...args: Parameters<Checker['cues']>): Promise<Step[]> {
+    const cues = await this.cues(...args);
+    const { weights } = this.calibration;
+    return args[1].map((step, at) => ({
+      ...step,
+      right: step.right && cues[at].every((part) => logOdds(weights, part) > 0),
+    }));
+  }
+
+  /** For each step, the cues of each spoken word in its match. */
+  async cues(
+    utterance: Utterance,
+    steps: readonly Step[],
+    habit = new ReaderHabit(),
+    offset = 0,
+  ): Promise<Cues[][]> {
+    const parts = steps.flatMap(({ match }, step) =>
+      (match?.parts ?? []).map(({ spoken, phones }, at, all) => {
+        const earliest = all[at - 1]?.phones.at(-1)?.end ?? steps[step - 1]?.end ?? 0;
+        const latest = all[at + 1]?.phones[0].start ?? steps[step + 1]?.start ?? Infinity;
+        const start = Math.max(earliest, phones[0].start - MARGIN) - offset;
+        const end = Math.min(latest, phones.at(-1)!.end + MARGIN) - offset;
+        return { step, spoken, start, end };
+      }),
+    );
+    const heard: Heard[] = [];
+    for (let first = 0; first < parts.length; first += WORDS_AT_ONCE) {
+      const batch = parts.slice(first, first + WORDS_AT_ONCE);
+      const searches = batch.flatMap(({ spoken, start, end }) =>
+        this.#graphsOf(spoken).map((graph, at) => ({
+          graph,
+          start,
+          end,
+          beam: BEAM,
+          goodness: at === 0,
+        })),
+      );
+      const paths = await bestPaths(utterance, searches);
+      heard.push(...batch.map((_, at) => compare(paths[2 * at]!, paths[2 * at + 1])));
+    }
+    habit.total += sum(heard.map(({ goodness }) => goodness));
+    habit.words += heard.length;
+    const cues = steps.map((): Cues[] => []);
+    heard.forEach((own, at) =>
+      cues[parts[at].step].push({ ...own, usual: this.#usual(habit, own) }),
+    );
+    return cues;
+  }
+
+  /** Leaves the word itself out, so that it cannot excuse itself. */
+  #usual({ total, words }: ReaderHabit, { goodness }: Heard): number {
+    const prior = this.calibration.usual;
+    const usual = (total - goodness + PRIOR_WORDS * prior) / (words - 1 + PRIOR_WORDS);
+    return Math.max(usual, MOST_EXCUSED * prior);
+  }
+
+  /** The word's own graph, and that of its rivals. */
+  #graphsOf(word: SpokenWord): Graph<true | null>[] {
+    const key = word.pronunciations.map(({ phones }) => phones.join()).join('|');
+    let graphs = this.#graphs.get(key);
+    if (!graphs) {
+      const own = word.pronunciations.map(({ phones }) => ({ phones, weight: 0 }));
+      graphs = [own, this.rivalsOf(word)].map((choices) => oneOf(this.model, choices));
+      if (this.#graphs.size >= MAX_CACHED) this.#graphs.clear();
+      this.#graphs.set(key, graphs);
+    }
+    return graphs;
+  }
+}
+
+const wordCheckers = new WeakMap<AcousticModel, Checker>();
+
+export async function wordChecker(model: AcousticModel): Promise<Checker> {
+  if (!wordCheckers.has(model)) {
+    const [rivals, { words }] = await Promise.all([loadCommonWords(model), loadCalibrations()]);
+    wordCheckers.set(model, new Checker(model, rivals, words[scorerOf(model)]));
+  }
+  return wordCheckers.get(model)!;
+}
+
+export function logOdds({ bias, ...weights }: Weights, cues: Cues): number {
+  const names = Object.keys(weights) as (keyof Cues)[];
+  return bias + sum(names.map((name) => weights[name] * cues[name]));
+}
+
+function oneOf(model: AcousticModel, choices: readonly Rival[]): Graph<true | null> {
+  const builder = new GraphBuilder<true | null>(model);
+  const final = builder.node();
+  allowPause(builder, builder.start);
+  for (const { phones, weight } of choices) builder.say(builder.start, final, phones, true, weight);
+  allowPause(builder, final);
+  return builder.build(final);
+}
+
+function compare(own: Path<true | null>, rival: Path<unknown> | null): Heard {
+  const { phones } = own.spans.find(({ tag }) => tag)!;
+  const each = phones.map(
+    ({ score, bestScore, start, end }) => (score - bestScore!) / (end - start) / FRAMES_PER_SECOND,
+  );
+  const lead = Math.min(DECISIVE_LEAD, own.score - (rival?.score ?? -Infinity));
+  return {
+    lead: Math.asinh(lead / SMALL_LEAD),
+    goodness: sum(each) / each.length,
+    worst: Math.min(...each),
+    length: Math.log(each.length),
+  };
+}

@@ -1,0 +1,127 @@
+import type { AcousticModel } from '../engine/acoustic.js';
+import type { LiveSearch } from '../engine/live-search.js';
+import type { Word } from '../language/word.js';
+import { type Graph, type Span, spansOf } from '../recognition/graph.js';
+import { type Checker, ReaderHabit } from './checker.js';
+import { Examiner, PATIENCE } from './examiner.js';
+import { checkMarkOptions, isInTime, markedWord, type MarkOptions } from './marking.js';
+import { BEAM, miscueGraph, type MiscueTag } from './miscue-graph.js';
+import { withoutLuckyJumps } from './off-text.js';
+import type { MarkedWord } from './result.js';
+import { asTalk, type Step, stepsOf } from './steps.js';
+
+/** `time` is how many seconds of audio had been pushed when the event became known. */
+export type LiveEvent = { time: number } & (
+  | /** The word that is being read, or is due next; the number of words at the end. */
+    { type: 'position'; index: number }
+  /** A provisional verdict. It comes again if it changes, as on a self-correction. */
+  | ({ type: 'word' } & MarkedWord)
+  /** The reader has been stuck for 3 seconds: time to say the word. */
+  | { type: 'stall'; index: number }
+  /** The time limit has passed. No event follows. */
+  | { type: 'timeUp' }
+);
+
+/** A word is judged once this many seconds have been heard after it. */
+const HINDSIGHT = 0.3;
+/** The seconds before a word that are heard again with it. */
+const CONTEXT = 2;
+
+/** Turns a growing recording into events. */
+export class Follower {
+  readonly #graph: Graph<MiscueTag>;
+  readonly #search: LiveSearch;
+  readonly #examiner: Examiner;
+  readonly #habit = new ReaderHabit();
+  /** The spans that can no longer change, from about `#judgedTo` on. */
+  #settled: Span<MiscueTag>[] = [];
+  #judgedTo = 0;
+  #deadline: number | undefined;
+  #position = -1;
+  #stalledAfter: number | null = null;
+  #isOver = false;
+  readonly #changed = new Set<number>();
+
+  constructor(
+    private readonly engine: { model: AcousticModel; checker: Checker },
+    private readonly words: readonly Word[],
+    private readonly options: MarkOptions & { sampleRate: number; signal?: AbortSignal },
+  ) {
+    checkMarkOptions(words, options);
+    const assisted = new Set(options.assisted);
+    this.#graph = miscueGraph(engine.model, words, assisted);
+    this.#search = engine.model.follow(this.#graph.encoded, { ...options, beam: BEAM });
+    this.#examiner = new Examiner(words.length, assisted, (index) => this.#changed.add(index));
+  }
+
+  /** `recording` is all the samples so far. Those from `from` on are new. */
+  async hear(recording: Float32Array, from: number): Promise<LiveEvent[]> {
+    if (this.#isOver) return [];
+    const update = await this.#search.push(recording.subarray(from));
+    this.#settled.push(...spansOf(this.#graph, update.settled));
+    const spans = [...this.#settled, ...spansOf(this.#graph, update.tentative)];
+    const fresh = stepsOf(spans).filter(({ start, end }) => (start + end) / 2 > this.#judgedTo);
+    const steps = withoutLuckyJumps(fresh, this.#examiner.reached);
+    await this.#judge(steps, update.time, recording);
+
+    const time = recording.length / this.options.sampleRate;
+    const events = [...this.#changed].map((index): LiveEvent => ({
+      type: 'word',
+      time,
+      ...markedWord(this.words[index], this.#examiner.marks[index]),
+    }));
+    this.#changed.clear();
+    this.#isOver = update.time > (this.#deadline ?? Infinity) + HINDSIGHT;
+    if (this.#isOver) return [...events, { type: 'timeUp', time }];
+    return [...events, ...this.#locate(steps, update.time, time)];
+  }
+
+  /** Hands the examiner every step up to the last whole word that is far enough behind. */
+  async #judge(steps: readonly Step[], searched: number, recording: Float32Array): Promise<void> {
+    const ripe = steps.findLastIndex((step) => isWhole(step) && step.end <= searched - HINDSIGHT);
+    if (ripe < 0) return;
+    const { model, checker } = this.engine;
+    const { sampleRate, signal, timeLimit = Infinity } = this.options;
+    const due = steps.slice(0, ripe + 1);
+    const offset = Math.max(0, due.find(({ match }) => match)!.start - CONTEXT);
+    const samples = recording.subarray(Math.round(offset * sampleRate));
+    // The steps on either side are not checked, but bound those that are.
+    const before = { start: 0, end: Math.min(this.#judgedTo, due[0].start) };
+    const [opening, ...closing] = [before, ...steps.slice(ripe + 1, ripe + 2)].map(asTalk);
+    const checked = await model.listen({ samples, sampleRate }, { signal }, (utterance) =>
+      checker.check(utterance, [opening, ...due, ...closing], this.#habit, offset),
+    );
+    for (const step of checked.slice(1, due.length + 1)) {
+      if (step.index !== null) this.#deadline ??= step.start + timeLimit;
+      if (isInTime(step, this.#deadline ?? Infinity)) this.#examiner.hear(step);
+    }
+    this.#judgedTo = steps[ripe].end;
+    const spent = this.#settled.findLastIndex(
+      ({ tag, end }) => end <= this.#judgedTo && tag && 'last' in tag && tag.last,
+    );
+    this.#settled = this.#settled.slice(spent + 1);
+  }
+
+  #locate(steps: readonly Step[], searched: number, time: number): LiveEvent[] {
+    const latest = steps.findLast(({ match }) => match);
+    const isDone = latest && latest.end < searched && isWhole(latest);
+    const index = latest ? latest.index! + Number(isDone) : this.#examiner.due;
+    const events: LiveEvent[] = index === this.#position ? [] : [{ type: 'position', time, index }];
+    this.#position = index;
+    const lastEnd = latest?.end ?? this.#examiner.lastEnd;
+    const isStuck = lastEnd !== null && searched - lastEnd > PATIENCE && index < this.words.length;
+    if (isStuck && lastEnd !== this.#stalledAfter) {
+      this.#stalledAfter = lastEnd;
+      events.push({ type: 'stall', time, index });
+    }
+    return events;
+  }
+}
+
+/** False while a word that is said as several, such as "$5", has parts to come. */
+function isWhole({ match }: Step): boolean {
+  return !!match?.word.readings.some(
+    (reading) =>
+      reading.length === match.parts.length && reading.at(-1) === match.parts.at(-1)!.spoken,
+  );
+}

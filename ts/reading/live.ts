@@ -1,0 +1,83 @@
+import { types } from 'node:util';
+import type { Audio } from '../engine/audio.js';
+import { HornbookError } from '../errors.js';
+import type { Follower, LiveEvent } from './follower.js';
+import type { Reading } from './result.js';
+
+/** Audio is heard in turns of this many seconds, so events do not depend on the pieces' sizes. */
+const TURN = 0.1;
+const MAX_SECONDS = 3600;
+const [LOWEST_RATE, HIGHEST_RATE] = [4000, 384_000];
+
+/** A reading in progress. One that is abandoned is freed like any other object. */
+export class LiveReading {
+  #samples = new Float32Array(0);
+  #length = 0;
+  #heard = 0;
+  #follower: Promise<Follower> | undefined;
+  /** The calls so far, which run one after another. */
+  #queue: Promise<unknown> = Promise.resolve();
+  #reading: Promise<Reading> | undefined;
+
+  /** @internal */
+  constructor(
+    private readonly sampleRate: number,
+    private readonly start: () => Promise<Follower>,
+    private readonly rate: (audio: Audio) => Promise<Reading>,
+  ) {
+    if (sampleRate >= LOWEST_RATE && sampleRate <= HIGHEST_RATE) return;
+    const message = `sampleRate is ${sampleRate}: give ${LOWEST_RATE} to ${HIGHEST_RATE}`;
+    throw new HornbookError('USAGE', message);
+  }
+
+  /**
+   * Takes the next mono samples, with full scale at 1, and gives the events that they bring.
+   * The samples are copied at once, and the next push need not wait for this one.
+   */
+  async push(samples: Float32Array): Promise<LiveEvent[]> {
+    this.#keep(samples);
+    const recording = this.#samples.subarray(0, this.#length);
+    const events = this.#queue.then(() => this.#hear(recording));
+    this.#queue = events.catch(() => {});
+    return events;
+  }
+
+  /** Rates all that was pushed, just as `rate` would. */
+  end(): Promise<Reading> {
+    this.#reading ??= this.#queue.then(() => {
+      const samples = this.#samples.subarray(0, this.#length);
+      [this.#samples, this.#follower] = [new Float32Array(0), undefined];
+      return this.rate({ samples, sampleRate: this.sampleRate });
+    });
+    return this.#reading;
+  }
+
+  #keep(samples: Float32Array): void {
+    if (this.#reading) throw new HornbookError('USAGE', 'the reading has ended: follow a new one');
+    if (!types.isFloat32Array(samples)) throw new HornbookError('USAGE', 'push a Float32Array');
+    if (!samples.every(Number.isFinite)) {
+      throw new HornbookError('AUDIO', 'the samples hold NaN or infinity');
+    }
+    const length = this.#length + samples.length;
+    if (length > MAX_SECONDS * this.sampleRate) {
+      throw new HornbookError('LIMIT', `a live reading may last ${MAX_SECONDS / 60} minutes`);
+    }
+    if (length > this.#samples.length) {
+      const grown = new Float32Array(Math.ceil(1.5 * length));
+      grown.set(this.#samples);
+      this.#samples = grown;
+    }
+    this.#samples.set(samples, this.#length);
+    this.#length = length;
+  }
+
+  async #hear(recording: Float32Array): Promise<LiveEvent[]> {
+    const follower = await (this.#follower ??= this.start());
+    const turn = Math.round(TURN * this.sampleRate);
+    const events: LiveEvent[] = [];
+    for (; this.#heard + turn <= recording.length; this.#heard += turn) {
+      events.push(...(await follower.hear(recording.subarray(0, this.#heard + turn), this.#heard)));
+    }
+    return events;
+  }
+}
