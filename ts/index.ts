@@ -80,6 +80,14 @@ export type {
 export type { LiveEvent } from './reading/follower.js';
 export type { LiveReading } from './reading/live.js';
 export type { SheetOptions, SheetResult } from './letters/sheet.js';
+export type { ClassReportOptions } from './report/class.js';
+export type { ReadingReportOptions } from './report/reading.js';
+export const writeClassReport = lazy(
+  async () => (await import('./report/class.js')).writeClassReport,
+);
+export const writeReadingReport = lazy(
+  async () => (await import('./report/reading.js')).writeReadingReport,
+);
 
 /** An asynchronous function whose module is loaded when it is first called. */
 function lazy<Args extends unknown[], Result>(

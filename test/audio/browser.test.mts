@@ -1,9 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { chromium } from 'playwright-core';
 import { loadSamples } from '../../dist/engine/audio.js';
+import { chromiumTest, newPage } from '../support/browser.mts';
 import { example } from '../support/corpora.mts';
-import { testWith } from '../support/tools.mts';
-import { match, run, scratch } from './support.mts';
+import { match, scratch } from './support.mts';
 
 const CLUSTER_ID = '\x1f\x43\xb6\x75';
 
@@ -36,14 +35,7 @@ function shareFound(speech, samples) {
   return heard.length / stretches.length;
 }
 
-const chromiumTest = testWith('Chromium', ['chromium', '--version']);
-
 chromiumTest("what Chromium's MediaRecorder writes is read to its end", async (t) => {
-  const browser = await chromium.launch({
-    executablePath: (await run('which', ['chromium'])).stdout.trim(),
-    args: ['--autoplay-policy=no-user-gesture-required'],
-  });
-  t.teardown(() => browser.close());
   const kinds = [
     { mimeType: 'audio/webm;codecs=opus', slice: 250 },
     { mimeType: 'audio/webm;codecs=opus' },
@@ -51,7 +43,7 @@ chromiumTest("what Chromium's MediaRecorder writes is read to its end", async (t
     { mimeType: 'audio/mp4;codecs=opus', slice: 250 },
   ];
   const file = [...(await readFile(example('reading.wav')))];
-  const page = await browser.newPage();
+  const page = await newPage(t, ['--autoplay-policy=no-user-gesture-required']);
   const recordings = (await page.evaluate(record, { file, kinds })).map((r) => Buffer.from(r));
   t.true(recordings[0].toString('latin1').split(CLUSTER_ID).length > 4, 'several clusters');
 

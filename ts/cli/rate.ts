@@ -1,9 +1,12 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import {
   type RateAllOptions,
   type Reading,
   ReadingRater,
   type ReadingRaterFiles,
+  writeClassReport,
+  writeReadingReport,
   writeTable,
 } from '../index.js';
 import {
@@ -16,7 +19,7 @@ import {
   workOptions,
 } from './options.js';
 import { deliver, plural, print } from './print.js';
-import { command } from './program.js';
+import { command, usageError } from './program.js';
 import { describeTally, runningRecord } from './running-record.js';
 
 interface Options extends ReadingRaterFiles, RateAllOptions {
@@ -25,6 +28,8 @@ interface Options extends ReadingRaterFiles, RateAllOptions {
   assisted?: number[];
   out?: string;
   words?: string;
+  report?: string;
+  audio: boolean;
   json?: boolean;
 }
 
@@ -32,9 +37,9 @@ const SHOWN = ['id', 'wordsCorrect', 'wcpm', 'accuracy', 'fluency', 'prosodic', 
 
 export function addRate(parent: Command): void {
   command(parent, 'rate', 'mark each word of a reading, and rate its fluency', [
-    'hornbook rate reading.wav --text "The cat sat on the mat."',
+    'hornbook rate reading.wav --text "The cat sat on the mat." --report reading.html',
     'hornbook rate probe.webm --text-file passage.txt --time-limit 60 --json',
-    'hornbook rate class.csv --out ratings.csv --words words.csv',
+    'hornbook rate class.csv --out ratings.csv --words words.csv --report class.html',
   ])
     .argument('<input>', 'a recording, or a manifest with the columns audio and text')
     .addOption(option.text())
@@ -43,6 +48,8 @@ export function addRate(parent: Command): void {
     .addOption(option.assisted())
     .addOption(option.out())
     .option('--words <table>', "write a row for each of a manifest's words", parseTablePath)
+    .option('--report <file.html>', "write a running record, or a manifest's class report")
+    .option('--no-audio', 'keep the recording out of the report')
     .addOption(option.model())
     .addOption(option.lexicon())
     .addOption(option.norms())
@@ -51,9 +58,14 @@ export function addRate(parent: Command): void {
     .addOption(option.redis())
     .addOption(option.work())
     .addOption(option.json())
-    .action((input: string, options: Options) =>
-      (isManifest(input) ? rateAll : rateOne)(input, options),
-    );
+    .action((input: string, options: Options) => {
+      if (!options.audio && !options.report)
+        throw usageError('leave out --no-audio: it is for a --report');
+      for (const file of [input, options.textFile, options.out, options.words]) {
+        if (file) refuseOverwrite(file, options.report);
+      }
+      return (isManifest(input) ? rateAll : rateOne)(input, options);
+    });
 }
 
 async function rateOne(audio: string, options: Options): Promise<void> {
@@ -61,7 +73,11 @@ async function rateOne(audio: string, options: Options): Promise<void> {
   const { timeLimit, assisted } = options;
   const text = await textOf(options);
   const rater = await ReadingRater.load(options);
-  print(await rater.rate(audio, { text, timeLimit, assisted }), options, describe);
+  const reading = await rater.rate(audio, { text, timeLimit, assisted });
+  print(reading, options, describe);
+  if (!options.report) return;
+  const title = `Reading report: ${basename(audio)}`;
+  await writeReadingReport(reading, options.report, { title, ...(options.audio && { audio }) });
 }
 
 async function rateAll(manifest: string, options: Options): Promise<void> {
@@ -70,10 +86,12 @@ async function rateAll(manifest: string, options: Options): Promise<void> {
   if (options.out) refuseOverwrite(options.out, options.words);
   const rater = await ReadingRater.load(options);
   const work = { ...options, ...workOptions(options) };
-  if (!options.words) return deliver(await rater.rateAll(manifest, work), options, SHOWN);
+  if (!options.words && !options.report)
+    return deliver(await rater.rateAll(manifest, work), options, SHOWN);
   const { readings, words } = await rater.rateAllWithWords(manifest, work);
-  await writeTable(words, options.words);
+  if (options.words) await writeTable(words, options.words);
   await deliver(readings, options, SHOWN);
+  if (options.report) await writeClassReport({ readings, words }, options.report, { rater });
 }
 
 function describe(reading: Reading): string {

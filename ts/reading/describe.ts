@@ -19,6 +19,7 @@ export function describeReading(
     ...markedWord(word, marks[word.index]),
     sentence: word.sentence,
     phones: normed[word.index]?.phones ?? [],
+    pause: normed[word.index]?.pause ?? null,
   }));
   const reached = normed.slice(0, tally.wordsAttempted);
   const phrasing = phrasingOf(reached);

@@ -1,5 +1,5 @@
 import type { Measures } from '../prosody/measures.js';
-import type { NormedPhone } from '../prosody/normed.js';
+import type { NormedPhone, Timing } from '../prosody/normed.js';
 import type { Rating } from './scores.js';
 
 export type WordStatus =
@@ -36,6 +36,8 @@ export interface RatedWord extends MarkedWord {
   sentence: number;
   /** Its first attempt against the norms. Empty for a word that the measures leave out. */
   phones: NormedPhone[];
+  /** The gap before it against the norms. Null unless the word before it was measured too. */
+  pause: Timing | null;
 }
 
 /** Speech that is no attempt at a printed word. */
