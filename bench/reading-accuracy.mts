@@ -6,7 +6,14 @@ import { earnsCredit } from '../dist/reading/result.js';
 import { agreementOf } from '../dist/stats/agreement.js';
 import { mean, quantile } from '../dist/stats/summary.js';
 import type { Measure } from './letters-accuracy.mts';
-import { devMiscues, letterSheets, passagesOf, withNoise, wordScores } from './reading-data.mts';
+import {
+  asWeakReading,
+  devMiscues,
+  letterSheets,
+  passagesOf,
+  withNoise,
+  wordScores,
+} from './reading-data.mts';
 import { corpus, isChild, learners } from './scores-data.mts';
 
 const share = (items, test) => mean(items.map((item) => Number(test(item))));
@@ -105,6 +112,18 @@ export async function passageMeasures(rater, passages): Promise<Measure[]> {
   ];
 }
 
+/** A reader who gets only a third of the words right must not be taken for one who is off the text. */
+export async function weakReaderMeasures(rater, passages): Promise<Measure[]> {
+  const rated = await rateEach(passages.map(asWeakReading), ({ audio, text }) =>
+    rater.rate(audio, { text }),
+  );
+  const words = wordsIn(rated);
+  return [
+    { measure: 'weak readers: misread words caught', value: markedWrong(words, 'misread') },
+    { measure: 'weak readers: right words marked wrong', value: markedWrong(words, 'correct') },
+  ];
+}
+
 /** Each recording against the text of another speaker's. */
 export async function unrelatedMeasures(rater, name, rows): Promise<Measure[]> {
   const rated = await rateEach(
@@ -185,6 +204,7 @@ export async function readingAccuracy(model?: string): Promise<Measure[]> {
       rows.filter(({ edit }) => edit === 'none'),
     )),
     ...(await unrelatedMeasures(rater, 'passages', passages)),
+    ...(await weakReaderMeasures(rater, passages)),
     ...(await liveMeasures(rater, passages)),
     ...(await sheetMeasures(verifier, await letterSheets('dev'))),
   ];

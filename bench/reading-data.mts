@@ -164,3 +164,18 @@ export function withNoise({ samples, sampleRate }, noise, decibels) {
     sampleRate,
   };
 }
+
+/** Changes two words in three of a passage's prompt to others from it, as if they were misread. */
+export function asWeakReading({ audio, text, expected }) {
+  const random = seededRandom(1);
+  const words = text.toLowerCase().match(/[a-z']+/g);
+  const statuses = [...expected];
+  let at = -1;
+  const altered = text.replaceAll(/[a-z']+/gi, (word) => {
+    if (statuses[++at] !== 'correct' || random() < 1 / 3) return word;
+    statuses[at] = 'misread';
+    const others = words.filter((other) => other[0] !== word[0].toLowerCase());
+    return others[Math.floor(random() * others.length)];
+  });
+  return { audio, text: altered, expected: statuses };
+}

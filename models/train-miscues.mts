@@ -63,13 +63,9 @@ async function casesIn(rows, model, checker, read) {
 }
 
 async function calibrate(model, rivals, read, { train, dev, falseAlarms }) {
-  const hear = (rows, usual) => casesIn(rows, model, new Checker(model, rivals, { usual }), read);
-  const goodness = (await hear(dev, 0)).flatMap(({ right, cues }) =>
-    right && cues ? cues.goodness : [],
-  );
-  const usual = mean(goodness);
-  const devCases = await hear(dev, usual);
-  const matched = [...(await hear(train, usual)), ...devCases].filter(({ cues }) => cues);
+  const hear = (rows) => casesIn(rows, model, new Checker(model, rivals), read);
+  const devCases = await hear(dev);
+  const matched = [...(await hear(train)), ...devCases].filter(({ cues }) => cues);
   const fitted = fitLogistic(
     matched.map(({ cues }) => [...Object.values(cues), 1]),
     matched.map(({ right }) => right),
@@ -83,7 +79,7 @@ async function calibrate(model, rivals, read, { train, dev, falseAlarms }) {
   // Where the search alone misses too many, a few more must go, or nothing would be checked at all.
   const unmatched = mean(odds.map((each) => Number(each === -Number.MAX_VALUE)));
   const bias = -quantile(odds, Math.max(falseAlarms, unmatched + 0.01));
-  return { usual, weights: { ...weights, bias } };
+  return { ...weights, bias };
 }
 
 export async function rebuildMiscues(modelPath?) {

@@ -18,33 +18,18 @@ export interface Cues {
   worst: number;
   /** The log of its number of phones. */
   length: number;
-  /** The goodness that is usual for this reader, room and microphone. */
-  usual: number;
 }
 
 /** A word is right if its weighted cues and `bias` add up to more than 0. */
 export type Weights = Cues & { bias: number };
 
-export interface Calibration {
-  weights: Weights;
-  /** What `usual` is before any word has been heard. */
-  usual: number;
-}
-
 /** The layout of models/miscues.json. The two kinds of acoustic model score on different scales. */
-export type Calibrations = Record<
-  'words' | 'letters',
-  Record<'network' | 'gaussians', Calibration>
->;
+export type Calibrations = Record<'words' | 'letters', Record<'network' | 'gaussians', Weights>>;
 
 /** A rival may reach this many seconds into the silence on either side. */
 const MARGIN = 0.15;
 /** Leads count in full up to about the first, and no more beyond the second. */
 const [SMALL_LEAD, DECISIVE_LEAD] = [5, 20];
-/** The calibration's usual goodness counts as this many of the reader's words. */
-const PRIOR_WORDS = 2;
-/** No reader is excused more than this many times the usual mismatch. */
-const MOST_EXCUSED = 1.75;
 const BEAM = 30;
 /** Bounds the memory of a long passage, and of a server that hears many. */
 const WORDS_AT_ONCE = 256;
@@ -57,14 +42,6 @@ export async function loadCalibrations(): Promise<Calibrations> {
   return JSON.parse((await readBytes(bundled('miscues.json'))).toString()) as Calibrations;
 }
 
-/** The goodness of the words that one reader has said so far. */
-export class ReaderHabit {
-  total = 0;
-  words = 0;
-}
-
-type Heard = Omit<Cues, 'usual'>;
-
 /** Listens again to each word that the search matched, and sets it against its rivals. */
 export class Checker {
   readonly #graphs = new Map<string, Graph<true | null>[]>();
@@ -72,26 +49,20 @@ export class Checker {
   constructor(
     private readonly model: AcousticModel,
     private readonly rivalsOf: Rivals,
-    private readonly calibration: Calibration,
+    private readonly weights: Weights,
   ) {}
 
-  /** The steps, with `right` decided. `offset` is the time at which the utterance starts. */
-  async check(...args: Parameters<Checker['cues']>): Promise<Step[]> {
-    const cues = await this.cues(...args);
-    const { weights } = this.calibration;
-    return args[1].map((step, at) => ({
+  /** The steps, with the odds of each match. `offset` is the time at which the utterance starts. */
+  async check(utterance: Utterance, steps: readonly Step[], offset = 0): Promise<Step[]> {
+    const cues = await this.cues(utterance, steps, offset);
+    return steps.map((step, at) => ({
       ...step,
-      right: step.right && cues[at].every((part) => logOdds(weights, part) > 0),
+      odds: Math.min(step.odds, ...cues[at].map((part) => logOdds(this.weights, part))),
     }));
   }
 
   /** For each step, the cues of each spoken word in its match. */
-  async cues(
-    utterance: Utterance,
-    steps: readonly Step[],
-    habit = new ReaderHabit(),
-    offset = 0,
-  ): Promise<Cues[][]> {
+  async cues(utterance: Utterance, steps: readonly Step[], offset = 0): Promise<Cues[][]> {
     const parts = steps.flatMap(({ match }, step) =>
       (match?.parts ?? []).map(({ spoken, phones }, at, all) => {
         const earliest = all[at - 1]?.phones.at(-1)?.end ?? steps[step - 1]?.end ?? 0;
@@ -101,7 +72,7 @@ export class Checker {
         return { step, spoken, start, end };
       }),
     );
-    const heard: Heard[] = [];
+    const cues = steps.map((): Cues[] => []);
     for (let first = 0; first < parts.length; first += WORDS_AT_ONCE) {
       const batch = parts.slice(first, first + WORDS_AT_ONCE);
       const searches = batch.flatMap(({ spoken, start, end }) =>
@@ -114,22 +85,9 @@ export class Checker {
         })),
       );
       const paths = await bestPaths(utterance, searches);
-      heard.push(...batch.map((_, at) => compare(paths[2 * at]!, paths[2 * at + 1])));
+      batch.forEach(({ step }, at) => cues[step].push(compare(paths[2 * at]!, paths[2 * at + 1])));
     }
-    habit.total += sum(heard.map(({ goodness }) => goodness));
-    habit.words += heard.length;
-    const cues = steps.map((): Cues[] => []);
-    heard.forEach((own, at) =>
-      cues[parts[at].step].push({ ...own, usual: this.#usual(habit, own) }),
-    );
     return cues;
-  }
-
-  /** Leaves the word itself out, so that it cannot excuse itself. */
-  #usual({ total, words }: ReaderHabit, { goodness }: Heard): number {
-    const prior = this.calibration.usual;
-    const usual = (total - goodness + PRIOR_WORDS * prior) / (words - 1 + PRIOR_WORDS);
-    return Math.max(usual, MOST_EXCUSED * prior);
   }
 
   /** The word's own graph, and that of its rivals. */
@@ -170,7 +128,7 @@ function oneOf(model: AcousticModel, choices: readonly Rival[]): Graph<true | nu
   return builder.build(final);
 }
 
-function compare(own: Path<true | null>, rival: Path<unknown> | null): Heard {
+function compare(own: Path<true | null>, rival: Path<unknown> | null): Cues {
   const { phones } = own.spans.find(({ tag }) => tag)!;
   const each = phones.map(
     ({ score, bestScore, start, end }) => (score - bestScore!) / (end - start) / FRAMES_PER_SECOND,

@@ -1,6 +1,6 @@
 import { gapBetween, lengthOf } from '../prosody/sites.js';
 import { earnsCredit, type Insertion, type WordStatus } from './result.js';
-import { asTalk, type Step } from './steps.js';
+import { asTalk, isRight, type Step } from './steps.js';
 
 /** The teachers' rule: the seconds allowed for starting a word, and for correcting one. */
 export const PATIENCE = 3;
@@ -49,11 +49,6 @@ export class Examiner {
     return this.#last ? this.#last.index + 1 : 0;
   }
 
-  /** How many words lie before the furthest place that the reader has come to. */
-  get reached(): number {
-    return this.#reached;
-  }
-
   /** When the latest attempt at a word ended. */
   get lastEnd(): number | null {
     return this.#last?.end ?? null;
@@ -62,7 +57,7 @@ export class Examiner {
   hear(step: Step): void {
     const { index } = step;
     // Going back only to get a word wrong is less likely than saying something else.
-    if (index === null || (!step.right && earnsCredit(this.marks[index].status))) {
+    if (index === null || (!isRight(step) && earnsCredit(this.marks[index].status))) {
       this.#between.push(asTalk(step));
       return;
     }
@@ -88,7 +83,7 @@ export class Examiner {
     this.#reached = index + 1;
     this.#recordFirst(index, falseStart ?? step);
     if (index === stalledOn) this.#set(index, 'hesitated');
-    else if (!step.right) this.#set(index, 'misread');
+    else if (!isRight(step)) this.#set(index, 'misread');
     else this.#set(index, falseStart ? 'selfCorrected' : 'correct');
   }
 
@@ -97,13 +92,13 @@ export class Examiner {
     const mark = this.marks[index];
     if (mark.status === 'skipped') {
       this.#recordFirst(index, step);
-      this.#set(index, step.right && !this.#hasStalled(step) ? 'selfCorrected' : 'misread');
+      this.#set(index, isRight(step) && !this.#hasStalled(step) ? 'selfCorrected' : 'misread');
       this.#fetched = index;
-    } else if (mark.status === 'misread' && step.right && mark.first) {
+    } else if (mark.status === 'misread' && isRight(step) && mark.first) {
       if (step.start - mark.first.end <= PATIENCE) this.#set(index, 'selfCorrected');
     } else if (!mark.first) {
       this.#recordFirst(index, step);
-    } else if (step.right) {
+    } else if (isRight(step)) {
       mark.repetitions++;
     }
   }

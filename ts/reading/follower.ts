@@ -2,11 +2,11 @@ import type { AcousticModel } from '../engine/acoustic.js';
 import type { LiveSearch } from '../engine/live-search.js';
 import type { Word } from '../language/word.js';
 import { type Graph, type Span, spansOf } from '../recognition/graph.js';
-import { type Checker, ReaderHabit } from './checker.js';
+import type { Checker } from './checker.js';
 import { Examiner, PATIENCE } from './examiner.js';
 import { checkMarkOptions, isInTime, markedWord, type MarkOptions } from './marking.js';
 import { BEAM, miscueGraph, type MiscueTag } from './miscue-graph.js';
-import { withoutLuckyJumps } from './off-text.js';
+import { JUMP } from './off-text.js';
 import type { MarkedWord } from './result.js';
 import { asTalk, type Step, stepsOf } from './steps.js';
 
@@ -24,6 +24,8 @@ export type LiveEvent = { time: number } & (
 
 /** A word is judged once this many seconds have been heard after it. */
 const HINDSIGHT = 0.3;
+/** A jump is believed once this many words have been read after it. */
+const WORDS_AFTER_JUMP = 3;
 /** The seconds before a word that are heard again with it. */
 const CONTEXT = 2;
 
@@ -32,7 +34,6 @@ export class Follower {
   readonly #graph: Graph<MiscueTag>;
   readonly #search: LiveSearch;
   readonly #examiner: Examiner;
-  readonly #habit = new ReaderHabit();
   /** The spans that can no longer change, from about `#judgedTo` on. */
   #settled: Span<MiscueTag>[] = [];
   #judgedTo = 0;
@@ -44,7 +45,7 @@ export class Follower {
 
   constructor(
     private readonly engine: { model: AcousticModel; checker: Checker },
-    private readonly words: readonly Word[],
+    readonly words: readonly Word[],
     private readonly options: MarkOptions & { sampleRate: number; signal?: AbortSignal },
   ) {
     checkMarkOptions(words, options);
@@ -61,7 +62,7 @@ export class Follower {
     this.#settled.push(...spansOf(this.#graph, update.settled));
     const spans = [...this.#settled, ...spansOf(this.#graph, update.tentative)];
     const fresh = stepsOf(spans).filter(({ start, end }) => (start + end) / 2 > this.#judgedTo);
-    const steps = withoutLuckyJumps(fresh, this.#examiner.reached);
+    const steps = beforeDoubtfulJump(fresh, this.#examiner.due);
     await this.#judge(steps, update.time, recording);
 
     const time = recording.length / this.options.sampleRate;
@@ -89,7 +90,7 @@ export class Follower {
     const before = { start: 0, end: Math.min(this.#judgedTo, due[0].start) };
     const [opening, ...closing] = [before, ...steps.slice(ripe + 1, ripe + 2)].map(asTalk);
     const checked = await model.listen({ samples, sampleRate }, { signal }, (utterance) =>
-      checker.check(utterance, [opening, ...due, ...closing], this.#habit, offset),
+      checker.check(utterance, [opening, ...due, ...closing], offset),
     );
     for (const step of checked.slice(1, due.length + 1)) {
       if (step.index !== null) this.#deadline ??= step.start + timeLimit;
@@ -124,4 +125,14 @@ function isWhole({ match }: Step): boolean {
     (reading) =>
       reading.length === match.parts.length && reading.at(-1) === match.parts.at(-1)!.spoken,
   );
+}
+
+function beforeDoubtfulJump(steps: Step[], due: number): Step[] {
+  const doubtful = steps.findIndex(({ index }, at) => {
+    if (index === null) return false;
+    const isJump = Math.abs(index - due) >= JUMP;
+    due = index + 1;
+    return isJump && steps.slice(at).filter(({ match }) => match).length < WORDS_AFTER_JUMP;
+  });
+  return doubtful < 0 ? steps : steps.slice(0, doubtful);
 }

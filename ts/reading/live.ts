@@ -2,7 +2,7 @@ import { types } from 'node:util';
 import type { Audio } from '../engine/audio.js';
 import { HornbookError } from '../errors.js';
 import type { Follower, LiveEvent } from './follower.js';
-import type { Reading } from './result.js';
+import type { MarkedWord, Reading } from './result.js';
 
 /** Audio is heard in turns of this many seconds, so events do not depend on the pieces' sizes. */
 const TURN = 0.1;
@@ -28,6 +28,12 @@ export class LiveReading {
     if (sampleRate >= LOWEST_RATE && sampleRate <= HIGHEST_RATE) return;
     const message = `sampleRate is ${sampleRate}: give ${LOWEST_RATE} to ${HIGHEST_RATE}`;
     throw new HornbookError('USAGE', message);
+  }
+
+  /** The printed words, which events refer to by index. */
+  async words(): Promise<Pick<MarkedWord, 'index' | 'word' | 'offset'>[]> {
+    const { words } = await (this.#follower ??= this.start());
+    return words.map(({ index, text, offset }) => ({ index, word: text, offset }));
   }
 
   /**

@@ -1,73 +1,51 @@
-import { sum } from '../stats/summary.js';
 import { asTalk, type Step } from './steps.js';
 
-// Any speech matches a short word here and there. These rules keep such luck from counting.
+// Any speech matches a short word here and there. To keep such luck from counting, the steps are
+// divided into stretches of reading and of talk, by their evidence: log odds in favour of reading.
 
-/** A right word counts its phones for a stretch being a reading; a wrong one, this against it. */
-const WRONG_WORD = 1;
-/** A jump over this many words must be borne out by this much evidence. */
-const [LONG_JUMP, JUMP_EVIDENCE] = [3, 6];
-/** Fewer wrong words than this at the end are misreadings. More are talk. */
-const TRAILING_TALK = 4;
-
-const evidenceOf = ({ index, match, right }: Step): number => {
-  if (index === null) return 0;
-  return right ? sum(match!.parts.map(({ phones }) => phones.length)) : -WRONG_WORD;
+export const LUCK = {
+  /** The odds that luck often reaches, and the most evidence that one word can give. */
+  odds: 3,
+  most: 4,
+  /** The share of wrong words that a reading may well have. */
+  wrong: 0.5,
+  /** What it costs to change between reading and talk, except where the reader's place changes. */
+  change: 3,
+  jump: 3,
+  /** A recording is likelier than not to open with the reading. */
+  opening: 1,
 };
 
-const evidenceIn = (steps: readonly Step[]): number => sum(steps.map(evidenceOf));
+/** Passing over this many words is a jump. */
+export const JUMP = 3;
 
-/** Cuts the steps wherever the reader went back or jumped ahead. */
-function runsOf(steps: readonly Step[], due: number): { first: number; steps: Step[] }[] {
-  const runs = [{ first: due, steps: [] as Step[] }];
-  for (const step of steps) {
-    const { index } = step;
-    if (index !== null) {
-      if (index < due || index >= due + LONG_JUMP) runs.push({ first: index, steps: [] });
-      due = index + 1;
-    }
-    runs.at(-1)!.steps.push(step);
-  }
-  return runs;
+function evidenceOf({ odds }: Step): number {
+  const ratio = LUCK.wrong + (1 - LUCK.wrong) * Math.exp(odds - LUCK.odds);
+  return Math.min(LUCK.most, Math.log(ratio));
 }
 
-/** Takes a jump ahead for talk, unless reading follows it. `due` is the first word not yet reached. */
-export function withoutLuckyJumps(steps: readonly Step[], due = 0): Step[] {
-  return runsOf(steps, due).flatMap((run) => {
-    if (run.first >= due + LONG_JUMP && evidenceIn(run.steps) < JUMP_EVIDENCE) {
-      return run.steps.map(asTalk);
-    }
-    const last = run.steps.findLast(({ index }) => index !== null)?.index ?? -1;
-    due = Math.max(due, last + 1);
-    return run.steps;
-  });
-}
-
-/** Talk before the reading, such as instructions, shows when the reader then starts at the top. */
-function withoutOpeningTalk(steps: readonly Step[]): Step[] {
-  const runs = runsOf(steps, 0);
-  const opening = runs.findIndex((run) => evidenceIn(run.steps) >= JUMP_EVIDENCE);
-  return runs.flatMap(({ steps: own }, at) => {
-    const attempts = own.filter(({ index }) => index !== null);
-    const isTalk = at < opening && runs[opening].first <= (attempts[0]?.index ?? 0);
-    return isTalk && attempts.length > 1 && !attempts.every(({ right }) => right)
-      ? own.map(asTalk)
-      : own;
-  });
-}
-
-function withoutClosingTalk(steps: readonly Step[]): Step[] {
-  let [total, best, end] = [0, 0, 0];
-  steps.forEach((step, at) => {
-    total += evidenceOf(step);
-    if (total > best) [best, end] = [total, at + 1];
-  });
-  const wrong = steps.slice(end).filter(({ index, right }) => index !== null && !right);
-  return steps.map((step, at) =>
-    at >= end && wrong.length >= TRAILING_TALK ? asTalk(step) : step,
-  );
-}
-
+/** Turns the steps that are no part of a reading into talk. */
 export function withoutLuck(steps: readonly Step[]): Step[] {
-  return withoutClosingTalk(withoutOpeningTalk(withoutLuckyJumps(steps)));
+  // Viterbi over two states. `stayed` records, for each, whether the state before was the same.
+  let [reading, talk, due] = [LUCK.opening, 0, 0];
+  const stayed = steps.map((step) => {
+    if (step.index === null) return { reading: true, talk: true };
+    const passed = step.index - due;
+    due = step.index + 1;
+    const change = passed < 0 || passed >= JUMP ? 0 : LUCK.change;
+    const stay = { reading: reading >= talk - change, talk: talk >= reading - change };
+    const jump = (Math.min(JUMP, Math.max(0, passed)) / JUMP) * LUCK.jump;
+    [reading, talk] = [
+      Math.max(reading, talk - change) + evidenceOf(step) - jump,
+      Math.max(talk, reading - change),
+    ];
+    return stay;
+  });
+  let isReading = reading >= talk;
+  const sorted = [...steps];
+  for (let at = steps.length - 1; at >= 0; at--) {
+    if (!isReading) sorted[at] = asTalk(steps[at]);
+    isReading = isReading ? stayed[at].reading : !stayed[at].talk;
+  }
+  return sorted;
 }

@@ -10,26 +10,29 @@ export interface Step {
   index: number | null;
   /** The printed word's phones in time, if it sounded enough like the word to follow them. */
   match: Attempt | null;
-  right: boolean;
+  /** The log odds that it was the word, less the threshold: above 0 is right. */
+  odds: number;
   /** Its pitch is far from the reader's. */
   otherVoice?: boolean;
 }
+
+export const isRight = ({ odds }: Step): boolean => odds > 0;
 
 /** Reads a path through the miscue graph. Every match counts as right until it is checked. */
 export function stepsOf(spans: readonly Span<MiscueTag>[]): Step[] {
   const parts = spans.filter((span): span is Span<WordPart> => !!span.tag && 'word' in span.tag);
   const matches = attemptsOf(parts).map((match): Step => {
     const { start, end, word } = match;
-    return { start, end, index: word.index, match, right: true };
+    return { start, end, index: word.index, match, odds: Infinity };
   });
   const others = spans.flatMap(({ tag, start, end }): Step[] => {
     if (!tag || 'word' in tag) return [];
-    return [{ start, end, index: tag.insteadOf?.index ?? null, match: null, right: false }];
+    return [{ start, end, index: tag.insteadOf?.index ?? null, match: null, odds: -Infinity }];
   });
   return [...matches, ...others].sort((a, b) => a.start - b.start);
 }
 
 /** The same stretch, as speech between words. */
 export function asTalk({ start, end }: Pick<Step, 'start' | 'end'>): Step {
-  return { start, end, index: null, match: null, right: false };
+  return { start, end, index: null, match: null, odds: -Infinity };
 }

@@ -1,7 +1,7 @@
 import { FRAMES_PER_SECOND, GARBAGE } from '../engine/search.js';
 import { type Contours, Levels } from '../prosody/levels.js';
 import { median } from '../stats/summary.js';
-import type { Step } from './steps.js';
+import { isRight, type Step } from './steps.js';
 
 /** Unmatched sound this many decibels below the reader's vowels is a breath, or the room. */
 const BACKGROUND_DB = -18;
@@ -15,11 +15,11 @@ function pitchOf({ start, end }: Step, pitch: Float32Array | null): number | nul
 
 /** Drops the background, and flags the steps that do not sound like the reader. */
 export function sortVoices(steps: readonly Step[], contours: Contours): Step[] {
-  const matches = steps.flatMap(({ match, right }) => (right ? match : []));
+  const matches = steps.flatMap((step) => (isRight(step) ? step.match : []));
   if (matches.length === 0) return [...steps];
   const levels = new Levels({ power: contours.power, pitch: null }, matches);
   const pitches = steps.map((step) => pitchOf(step, contours.pitch));
-  const usual = median(pitches.flatMap((hertz, at) => (steps[at].right && hertz) || []));
+  const usual = median(pitches.flatMap((hertz, at) => (isRight(steps[at]) && hertz) || []));
   return steps.flatMap((step, at) => {
     if (!step.match && levels.intensity({ ...step, phone: GARBAGE }) < BACKGROUND_DB) return [];
     const semitones = usual && pitches[at] ? 12 * Math.log2(pitches[at] / usual) : 0;
