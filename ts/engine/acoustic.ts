@@ -4,7 +4,7 @@ import { type Audio, toNativeAudio } from './audio.js';
 import { LiveSearch } from './live-search.js';
 import { type ModelContent, modelId, readModelFile, writeModelFile } from './model-file.js';
 import { callNative, native, runJob } from './native.js';
-import type { EncodedGraph } from './search.js';
+import type { EncodedGraph, SearchOptions } from './search.js';
 import { Utterance } from './utterance.js';
 
 const KIND = 'acoustic';
@@ -32,6 +32,11 @@ export interface ListenOptions {
   signal?: AbortSignal;
   /** Track the pitch as well. */
   pitch?: boolean;
+}
+
+interface FollowOptions extends Pick<SearchOptions, 'beam' | 'garbageBonus'> {
+  sampleRate: number;
+  signal?: AbortSignal;
 }
 
 /** Phones as three-state HMMs, and a scorer for their states. Immutable. */
@@ -66,6 +71,10 @@ export class AcousticModel {
     vectors?: string,
   ): AcousticModel {
     try {
+      if (!(Number.isFinite(settings.beam) && settings.beam > 0))
+        throw new Error('its beam is not above 0');
+      if (!settings.phones.every((phone) => typeof phone === 'string'))
+        throw new Error('a phone has no name');
       return new AcousticModel(settings, tensors as unknown as AcousticTensors, vectors);
     } catch (error) {
       if (error instanceof HornbookError && error.code === 'USAGE') throw error;
@@ -116,9 +125,9 @@ export class AcousticModel {
 
   follow(
     graph: EncodedGraph,
-    { sampleRate, beam, signal }: { sampleRate: number; beam?: number; signal?: AbortSignal },
+    { sampleRate, beam = this.beam, garbageBonus = 0, signal }: FollowOptions,
   ): LiveSearch {
-    const stream = callNative(() => this.handle.follow(graph, sampleRate, beam ?? this.beam));
+    const stream = callNative(() => this.handle.follow(graph, sampleRate, beam, garbageBonus));
     return new LiveSearch(stream, this.phones, signal);
   }
 }

@@ -18,6 +18,8 @@ export interface SearchOptions {
   end?: number;
   /** How far a hypothesis may trail the best, in log probability. Infinity is an exact search. */
   beam?: number;
+  /** A log weight for each frame of GG, which makes it a stronger rival to words. */
+  garbageBonus?: number;
   /** Also work out each phone's `bestScore`. */
   goodness?: boolean;
 }

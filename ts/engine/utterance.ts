@@ -38,12 +38,13 @@ export class Utterance {
   ): Promise<(HeardPath | null)[]> {
     const frameAt = (seconds: number): number =>
       Math.min(this.frames, Math.max(0, Math.round(seconds * FRAMES_PER_SECOND)));
-    const requests = searches.map(({ graph, start = 0, end = this.duration, beam, goodness }) => ({
+    const requests = searches.map(({ graph, start = 0, end = this.duration, ...options }) => ({
       graph,
       start: frameAt(start),
       end: frameAt(Math.max(start, end)),
-      beam: beam ?? this.model.beam,
-      goodness: goodness ?? false,
+      beam: options.beam ?? this.model.beam,
+      garbageBonus: options.garbageBonus ?? 0,
+      goodness: options.goodness ?? false,
     }));
     const paths = await runJob(this.signal, (cancel) => this.#scores.search(requests, cancel));
     return paths.map(

@@ -41,9 +41,13 @@ impl Live {
         graph: &[f32],
         sample_rate: u32,
         beam: f32,
+        garbage_bonus: f32,
     ) -> Result<Self, Error> {
         Ok(Self {
-            search: Viterbi::new(model.expand(graph)?, beam / model.acoustic_scale),
+            search: Viterbi::new(
+                model.expand_with(graph, garbage_bonus)?,
+                beam / model.acoustic_scale,
+            ),
             resampler: Resampler::new(sample_rate)?,
             normaliser: Normaliser::default(),
             samples: Vec::new(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hornbook_hmm::{Hmms, MixtureScores, Mixtures, PhoneGraph, StateGraph};
+use hornbook_hmm::{GARBAGE, Hmms, MixtureScores, Mixtures, PhoneGraph, StateGraph};
 use hornbook_signal::HOP;
 
 use crate::features::{Normaliser, add_deltas};
@@ -62,6 +62,17 @@ impl Model {
             }
             Emissions::Network(network) => Scores::Network(network.score(features, cancelled)?),
         })
+    }
+
+    /// As `expand`, with a log weight added to each frame of garbage.
+    pub(crate) fn expand_with(
+        &self,
+        graph: &[f32],
+        garbage_bonus: f32,
+    ) -> Result<StateGraph, Error> {
+        let mut graph = self.expand(graph)?;
+        graph.favour(GARBAGE, garbage_bonus / self.acoustic_scale);
+        Ok(graph)
     }
 
     /// The graph as states, with its weights on the scale of frame scores.

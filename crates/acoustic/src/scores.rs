@@ -65,6 +65,7 @@ pub struct Search {
     pub graph: Vec<f32>,
     pub frames: Range<usize>,
     pub beam: f32,
+    pub garbage_bonus: f32,
     /// Whether to find each segment's `best_score`.
     pub goodness: bool,
 }
@@ -89,7 +90,8 @@ impl FrameScores {
         cancelled: &AtomicBool,
     ) -> Result<Option<Path>, Error> {
         let Self { model, scores, frames } = self;
-        let (scale, graph) = (model.acoustic_scale, model.expand(&search.graph)?);
+        let (scale, graph) =
+            (model.acoustic_scale, model.expand_with(&search.graph, search.garbage_bonus)?);
         let frames = search.frames.start.min(*frames)..search.frames.end.min(*frames);
         let found = scores.best_path(&graph, frames.clone(), search.beam / scale, cancelled)?;
         let Some(path) = found else { return Ok(None) };

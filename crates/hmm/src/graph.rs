@@ -113,6 +113,17 @@ impl StateGraph {
         Ok(Self { states, words, links, final_node, rank, has_link_cycle, phones })
     }
 
+    /// Adds `bonus` to every frame that a path spends in `phone`.
+    pub fn favour(&mut self, phone: Phone, bonus: f32) {
+        let phones = self.states.chunks_mut(STATES_PER_PHONE).zip(&self.phones);
+        for (states, _) in phones.filter(|(_, (_, _, context))| context.phone == phone) {
+            for state in states {
+                state.stay += bonus;
+                state.leave += bonus;
+            }
+        }
+    }
+
     /// The model state behind a state of this graph.
     pub fn state_id(&self, state: u32) -> StateId {
         self.states[state as usize].id

@@ -26,6 +26,7 @@ pub struct SearchRequest {
     pub start: u32,
     pub end: u32,
     pub beam: f64,
+    pub garbage_bonus: f64,
     pub goodness: bool,
 }
 
@@ -82,8 +83,22 @@ impl Model {
     }
 
     #[napi]
-    pub fn follow(&self, graph: &[f32], sample_rate: u32, beam: f64) -> Result<LiveStream> {
-        let start = || Live::new(Arc::clone(&self.inner), graph, sample_rate, beam as f32);
+    pub fn follow(
+        &self,
+        graph: &[f32],
+        sample_rate: u32,
+        beam: f64,
+        garbage_bonus: f64,
+    ) -> Result<LiveStream> {
+        let start = || {
+            Live::new(
+                Arc::clone(&self.inner),
+                graph,
+                sample_rate,
+                beam as f32,
+                garbage_bonus as f32,
+            )
+        };
         Ok(LiveStream(Arc::new(Mutex::new(guard(|| start().map_err(engine_error))?))))
     }
 }
@@ -105,6 +120,7 @@ impl FrameScores {
             graph: request.graph.to_vec(),
             frames: request.start as usize..request.end as usize,
             beam: request.beam as f32,
+            garbage_bonus: request.garbage_bonus as f32,
             goodness: request.goodness,
         });
         let searches: Vec<Search> = searches.collect();
