@@ -50,7 +50,7 @@ async function casesIn(rows, model, checker, read) {
   for (const [audio, prompts] of groupBy(rows, (row) => row.audio)) {
     await model.listen(audio, {}, async (utterance) => {
       for (const { text, expected } of prompts) {
-        const steps = await track(utterance, await read(text), []);
+        const steps = await track(model, utterance, await read(text), []);
         const cues = await checker.cues(utterance, steps);
         expected.forEach((status, index) => {
           const at = steps.findIndex((step) => step.match && step.index === index);

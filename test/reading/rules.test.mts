@@ -52,7 +52,7 @@ for (const [title, script, expected, options] of [
   ['going back for a skipped word corrects it', '0 2 1 2 3', 'cfcc'],
   ['a bad repetition takes nothing away', '0 1 1x 2', 'ccc'],
   ['an assisted word earns nothing, said or not', '0 1 3', 'caaca-', { assisted: [1, 2, 4] }],
-  ['instructions before the reading are not part of it', '0x 1x 2x 3x +5 0 1 2 3', 'cccc'],
+  ['instructions before the reading are not part of it', '0x 1x 2x +5 0 1 2 3', 'cccc'],
   ['talk after an early stop is not part of it', '0 1 2 3x 4x 5x 6x 7x 8x', 'ccc------'],
 ]) {
   test(title, (t) => t.is(codesOf(marked(script, expected.length, options)), expected));

@@ -47,7 +47,7 @@ export class Checker {
   readonly #graphs = new Map<string, Graph<true | null>[]>();
 
   constructor(
-    private readonly model: AcousticModel,
+    readonly model: AcousticModel,
     private readonly rivalsOf: Rivals,
     private readonly weights: Weights,
   ) {}

@@ -1,11 +1,12 @@
+import type { AcousticModel } from '../engine/acoustic.js';
 import type { Utterance } from '../engine/utterance.js';
 import { HornbookError } from '../errors.js';
 import type { Word } from '../language/word.js';
 import { lengthOf } from '../prosody/sites.js';
 import { bestPaths } from '../recognition/graph.js';
-import type { Checker } from './checker.js';
+import { type Checker, scorerOf } from './checker.js';
 import { Examiner, type Mark } from './examiner.js';
-import { BEAM, miscueGraph } from './miscue-graph.js';
+import { miscueGraph, SEARCH } from './miscue-graph.js';
 import { withoutLuck } from './off-text.js';
 import { earnsCredit, type Insertion, type MarkedWord, type Tally } from './result.js';
 import { type Step, stepsOf } from './steps.js';
@@ -41,12 +42,15 @@ export function checkMarkOptions(words: readonly Word[], options: MarkOptions): 
 
 /** Follows the reader through the words. */
 export async function track(
+  model: AcousticModel,
   utterance: Utterance,
   words: readonly Word[],
   assisted: MarkOptions['assisted'],
 ): Promise<Step[]> {
-  const graph = miscueGraph(utterance.model, words, new Set(assisted));
-  const [path] = await bestPaths(utterance, [{ graph, beam: BEAM, goodness: true }]);
+  const graph = miscueGraph(model, words, new Set(assisted));
+  const [path] = await bestPaths(utterance, [
+    { graph, ...SEARCH[scorerOf(model)], goodness: true },
+  ]);
   return stepsOf(path?.spans ?? []);
 }
 
@@ -57,7 +61,10 @@ export async function mark(
   checker: Checker,
   options: MarkOptions,
 ): Promise<Marking> {
-  const checked = await checker.check(utterance, await track(utterance, words, options.assisted));
+  const checked = await checker.check(
+    utterance,
+    await track(checker.model, utterance, words, options.assisted),
+  );
   const steps = withoutLuck(sortVoices(checked, utterance));
   return markSteps(steps, { words: words.length, duration: utterance.duration }, options);
 }

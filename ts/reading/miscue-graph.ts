@@ -23,12 +23,19 @@ export const WEIGHTS = {
   passLine: -6,
 };
 
-/** Wide enough to hold a reader who jumps about ten lines, or 30 words within one. */
-export const BEAM = 100;
+export const SEARCH = {
+  /** Wide enough to hold a reader who jumps several lines. */
+  network: { beam: 90, garbageBonus: 0.6 },
+  gaussians: { beam: 90, garbageBonus: 0.1 },
+};
+
+/** A reader passes over fewer words than this without jumping. */
+export const JUMP = 3;
 
 /**
- * Every way through a text. Its size is linear in the text, since jumps of any length share two
- * lanes that run beside the words, one forwards and one backwards.
+ * Every way through a text. Between two words the reader rests, pausing or saying something else,
+ * and then sets out for a word. The graph is linear in the text, since jumps of any length share
+ * two lanes that run beside the words, one forwards and one backwards.
  */
 export function miscueGraph(
   model: { phones: readonly string[] },
@@ -36,44 +43,53 @@ export function miscueGraph(
   assisted: ReadonlySet<number>,
 ): Graph<MiscueTag> {
   const builder = new GraphBuilder<MiscueTag>(model);
-  const places = [builder.start, ...words.map(() => builder.node())];
-  const final = builder.node();
+  const places = Array.from({ length: words.length + 1 }, (_, at): Place => {
+    const [before, word] = [words[at - 1], words[at]];
+    return {
+      rest: at === 0 ? builder.start : builder.node(),
+      setOut: builder.node(),
+      opensLine: before?.line !== word?.line || before?.sentence !== word?.sentence,
+    };
+  });
+  const final = places[words.length].setOut;
   const inserted = { insteadOf: null };
-  places.forEach((place, at) => {
-    allowPause(builder, place);
-    builder.say(place, place, [GARBAGE], inserted, WEIGHTS.insertion);
-    builder.link(place, final, at < words.length ? WEIGHTS.stop : 0);
+  places.forEach(({ rest, setOut }, at) => {
+    allowPause(builder, rest);
+    builder.say(rest, rest, [GARBAGE], inserted, WEIGHTS.insertion);
+    builder.link(rest, setOut);
+    builder.link(rest, final, WEIGHTS.stop);
+    for (let by = 1; by < JUMP; by++) {
+      if (places[at + by]) builder.link(rest, places[at + by].setOut, by * WEIGHTS.skip);
+      if (places[at - by]) builder.link(rest, places[at - by].setOut, by * WEIGHTS.repeat);
+    }
   });
   words.forEach((word, at) => {
-    const [from, to] = [places[at], places[at + 1]];
-    sayWord(builder, from, to, word);
-    builder.say(from, to, [GARBAGE], { insteadOf: word }, WEIGHTS.substitution);
-    builder.link(from, to, assisted.has(at) ? 0 : WEIGHTS.skip);
-    builder.link(to, from, WEIGHTS.repeat);
+    const [{ setOut }, next] = [places[at], places[at + 1]];
+    sayWord(builder, setOut, next.rest, word);
+    builder.say(setOut, next.rest, [GARBAGE], { insteadOf: word }, WEIGHTS.substitution);
+    if (assisted.has(at)) builder.link(setOut, next.setOut);
   });
-  const opensLine = places.map((_, at) => {
-    const [before, word] = [words[at - 1], words[at]];
-    return before?.line !== word?.line || before?.sentence !== word?.sentence;
-  });
-  addLane(builder, places, opensLine);
-  addLane(builder, places.toReversed(), opensLine.toReversed());
+  addLane(builder, places);
+  addLane(builder, places.toReversed());
   return builder.build(final);
 }
 
-/** Lets a reader jump from any place to a later one in `places`, and cheaply by whole lines. */
-function addLane(
-  builder: GraphBuilder<MiscueTag>,
-  places: readonly number[],
-  opensLine: readonly boolean[],
-): void {
+interface Place {
+  rest: number;
+  setOut: number;
+  opensLine: boolean;
+}
+
+/** Lets a reader jump from any of the places to a later one, and cheaply by whole lines. */
+function addLane(builder: GraphBuilder<MiscueTag>, places: readonly Place[]): void {
   const lane = places.map(() => builder.node());
   let line = 0;
   for (let at = 1; at < places.length; at++) {
-    builder.link(places[at - 1], lane[at], WEIGHTS.jump);
+    builder.link(places[at - 1].rest, lane[at], WEIGHTS.jump);
     builder.link(lane[at - 1], lane[at], WEIGHTS.passWord);
-    builder.link(lane[at], places[at]);
-    if (!opensLine[at]) continue;
-    builder.link(places[line], lane[at], WEIGHTS.jump + WEIGHTS.passLine);
+    builder.link(lane[at], places[at].setOut);
+    if (!places[at].opensLine) continue;
+    builder.link(places[line].rest, lane[at], WEIGHTS.jump + WEIGHTS.passLine);
     builder.link(lane[line], lane[at], WEIGHTS.passLine);
     line = at;
   }

@@ -1,3 +1,4 @@
+import { JUMP } from './miscue-graph.js';
 import { asTalk, type Step } from './steps.js';
 
 // Any speech matches a short word here and there. To keep such luck from counting, the steps are
@@ -15,9 +16,6 @@ export const LUCK = {
   /** A recording is likelier than not to open with the reading. */
   opening: 1,
 };
-
-/** Passing over this many words is a jump. */
-export const JUMP = 3;
 
 function evidenceOf({ odds }: Step): number {
   const ratio = LUCK.wrong + (1 - LUCK.wrong) * Math.exp(odds - LUCK.odds);
