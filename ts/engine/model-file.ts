@@ -81,6 +81,7 @@ function unpack(bytes: Buffer): ModelFile {
   });
   const file = { ...JSON.parse(index.metadata), tensors: Object.fromEntries(tensors) } as ModelFile;
   if (modelId(file) !== file.id) throw new Error('its checksum does not match');
+  if (typeof file.settings !== 'object' || !file.settings) throw new Error('it has no settings');
   return file;
 }
 

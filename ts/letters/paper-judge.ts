@@ -9,6 +9,7 @@ import { signalToNoise } from './levels.js';
 import {
   accepts,
   bestGroup,
+  GRAMMAR_NUMBERS,
   type GrammarNumber,
   type Group,
   type GroupScores,
@@ -18,7 +19,7 @@ import {
   type SlotPath,
 } from './paper-search.js';
 import { type Answer, type Judge, type LetterResult, logistic, resultOf } from './result.js';
-import type { LetterTask } from './tasks.js';
+import { CATEGORY_NAMES, LETTERS, type LetterTask, TASKS } from './tasks.js';
 
 const KIND = 'verifier';
 const FORMAT_VERSION = 1;
@@ -41,6 +42,18 @@ export interface PaperSettings {
 interface StoredSettings extends PaperSettings {
   dictionaries: DictionaryData;
   acoustic: AcousticSettings;
+}
+
+function areUsable({ task, grammar, categories, slope }: PaperSettings): boolean {
+  const isRival = (group: Group): boolean => group === 'otherLetters' || group in CATEGORY_NAMES;
+  return (
+    TASKS.includes(task) &&
+    GRAMMAR_NUMBERS.includes(grammar) &&
+    Number.isFinite(slope) &&
+    LETTERS.every(
+      (letter) => Array.isArray(categories?.[letter]) && categories[letter].every(isRival),
+    )
+  );
 }
 
 /** The margin on a scale that suits log-odds. Its sign is the verdict. */
@@ -82,6 +95,12 @@ export class PaperJudge implements Judge {
   static async load(path: string): Promise<PaperJudge> {
     const file = await readModelFile<StoredSettings>(path, KIND, FORMAT_VERSION);
     const { dictionaries, acoustic, ...settings } = file.settings;
+    if (!areUsable(settings)) {
+      throw new HornbookError(
+        'MODEL',
+        `${path} does not hold a valid verifier: run the study again`,
+      );
+    }
     const model = AcousticModel.fromContent({ settings: acoustic, tensors: file.tensors }, path);
     return new PaperJudge(model, new Dictionaries(dictionaries, path), settings);
   }

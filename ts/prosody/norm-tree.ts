@@ -75,6 +75,10 @@ export class NormTree {
     readonly tree: RegressionTree,
     readonly settings: TreeSettings,
   ) {
+    const { mean, variance } = settings.smoothing;
+    if (![mean, variance].every((strength) => Number.isFinite(strength) && strength >= 0)) {
+      throw new Error('its smoothing is out of range');
+    }
     this.#columns = settings.features.map(({ name, labels }) => {
       const feature = FEATURES.get(name);
       if (!feature) throw new Error(`it asks about the unknown feature "${name}"`);

@@ -42,6 +42,7 @@ export class Norms {
   static async load(path = bundled('norms.model')): Promise<Norms> {
     const { settings, tensors, id } = await readModelFile<Settings>(path, KIND, FORMAT_VERSION);
     try {
+      if (!Array.isArray(settings.origin.phones)) throw new Error('it lists no phones');
       const trees = ATTRIBUTES.map((name) => {
         const columns = settings.trees[name].features.length;
         const tree = treeFromTensors('regression', tensors, { name, columns, path });

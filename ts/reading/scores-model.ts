@@ -54,6 +54,8 @@ export function isWellFormed(model: AdditiveModel | undefined): boolean {
     [usual, ...knots, ...effects].every(Number.isFinite) &&
     knots.every((knot, at) => at === 0 || knot > knots[at - 1]);
   return (
-    Number.isFinite(model?.mean) && Array.isArray(model?.curves) && model.curves.every(isCurve)
+    Number.isFinite(model?.mean) &&
+    Array.isArray(model?.curves) &&
+    model.curves.every((curve) => curve && isCurve(curve))
   );
 }

@@ -128,12 +128,14 @@ function reasonsFor(
     .slice(0, MOST_REASONS);
 }
 
-async function readRubrics(path: string): Promise<Rubric[]> {
+export async function readRubrics(path: string): Promise<Rubric[]> {
   const { settings } = await readModelFile<{ rubrics?: Rubric[] }>(path, KIND, FORMAT_VERSION);
   const isUsable = (rubric: Rubric): boolean =>
-    Math.abs(rubric?.best - rubric?.worst) > 0 &&
+    typeof rubric?.name === 'string' &&
+    [rubric.best, rubric.worst].every(Number.isFinite) &&
+    rubric.best !== rubric.worst &&
     [rubric.fit, rubric.portableFit].every(isWellFormed);
-  if (Array.isArray(settings?.rubrics) && settings.rubrics.every(isUsable)) return settings.rubrics;
+  if (Array.isArray(settings.rubrics) && settings.rubrics.every(isUsable)) return settings.rubrics;
   throw new HornbookError('MODEL', `${path} does not hold valid scores: train them again`);
 }
 

@@ -1,7 +1,7 @@
 import { type ModelFile, readAnyModelFile } from '../engine/model-file.js';
 import { describeTree, type TreeSummary } from '../prosody/describe.js';
 import { Norms } from '../prosody/norms.js';
-import type { Rubric } from '../reading/scores.js';
+import { readRubrics, type Rubric } from '../reading/scores.js';
 import { sum } from '../stats/summary.js';
 
 export interface ModelSummary {
@@ -32,7 +32,7 @@ async function detailsOf(path: string, { kind, settings }: ModelFile): Promise<D
     return { facts: { ...origin }, trees: Object.values(trees).map(describeTree) };
   }
   if (kind === 'scores') {
-    const { rubrics } = settings as { rubrics: Rubric[] };
+    const rubrics = await readRubrics(path);
     return {
       facts: Object.fromEntries(rubrics.map((rubric) => [rubric.name, rubricFacts(rubric)])),
     };
