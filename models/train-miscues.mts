@@ -19,6 +19,8 @@ import { readManifest } from '../dist/tables/manifest.js';
 
 /** The share of well-read words that may be marked wrong, on speakers that the model never heard. */
 const FALSE_ALARMS = { words: 0.025, letters: 0.03 };
+/** The cues overlap, and this keeps them from cancelling each other out. */
+const RIDGE = 10;
 
 /** The words that children know, and those that recur in the training texts, by their counts there. */
 async function writeCommonWords(lexicon) {
@@ -69,6 +71,7 @@ async function calibrate(model, rivals, read, { train, dev, falseAlarms }) {
   const fitted = fitLogistic(
     matched.map(({ cues }) => [...Object.values(cues), 1]),
     matched.map(({ right }) => right),
+    RIDGE,
   );
   const weights = Object.fromEntries(
     Object.keys(matched[0].cues).map((name, at) => [name, fitted[at]]),
@@ -78,7 +81,7 @@ async function calibrate(model, rivals, read, { train, dev, falseAlarms }) {
     .map(({ cues }) => (cues ? logOdds({ ...weights, bias: 0 }, cues) : -Number.MAX_VALUE));
   // Where the search alone misses too many, a few more must go, or nothing would be checked at all.
   const unmatched = mean(odds.map((each) => Number(each === -Number.MAX_VALUE)));
-  const bias = -quantile(odds, Math.max(falseAlarms, unmatched + 0.01));
+  const bias = -quantile(odds, Math.max(falseAlarms, unmatched + 0.01))!;
   return { ...weights, bias };
 }
 

@@ -101,12 +101,11 @@ test('train scores fits a user’s column, which rate then gives beside the bund
 
 test('experiment prosody writes each student, each regression and a report', async (t) => {
   const at = classroom(t);
-  const { status, stderr } = await hornbook(
-    t,
-    ...['experiment', 'prosody', at('readings.csv'), '--students', at('tests.csv')],
-    ...['--outcome', '<b>spring', '--pretest', 'autumn', '--narrations', at('narrations.csv')],
-    ...['--out', at('out')],
-  );
+  const inputs = [at('readings.csv'), '--students', at('tests.csv')];
+  const design = ['--outcome', '<b>spring', '--pretest', 'autumn'];
+  const files = ['--narrations', at('narrations.csv'), '--out', at('out')];
+  const args = [...inputs, ...design, ...files];
+  const { status, stderr } = await hornbook(t, 'experiment', 'prosody', ...args);
   t.is(status, 0, stderr);
   const students = rowsOf(await readTable(at('out', 'students.csv')));
   t.is(students.length, 11);

@@ -1,5 +1,11 @@
 import type { Command } from 'commander';
-import { inspectModel, type ModelSummary, type NodeSummary, type TreeSummary } from '../index.js';
+import {
+  type Cell,
+  inspectModel,
+  type ModelSummary,
+  type NodeSummary,
+  type TreeSummary,
+} from '../index.js';
 import { option } from './options.js';
 import { print } from './print.js';
 import { command } from './program.js';
@@ -10,7 +16,7 @@ const LONGEST_LIST = 60;
 const brief = (value: unknown): string =>
   typeof value === 'number' && !Number.isInteger(value)
     ? `${Number(value.toPrecision(3))}`
-    : String(value ?? '-');
+    : `${(value as Cell) ?? '-'}`;
 
 const isPlain = (value: unknown): boolean => typeof value !== 'object' || value === null;
 

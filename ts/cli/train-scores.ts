@@ -22,7 +22,7 @@ export function addTrainScores(parent: Command): void {
     .requiredOption(
       '--target <column>',
       'a column of numeric ratings; repeat it to fit several',
-      (column: string, earlier: string[] = []) => [...earlier, column],
+      (column: string, earlier?: string[]) => [...(earlier ?? []), column],
     )
     .requiredOption('--out <file>', 'where to save the fit, for --scores')
     .addOption(option.model())
