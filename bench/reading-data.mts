@@ -171,11 +171,15 @@ export function asWeakReading({ audio, text, expected }) {
   const words = text.toLowerCase().match(/[a-z']+/g);
   const statuses = [...expected];
   let at = -1;
-  const altered = text.replaceAll(/[a-z']+/gi, (word) => {
-    if (statuses[++at] !== 'correct' || random() < 1 / 3) return word;
-    statuses[at] = 'misread';
-    const others = words.filter((other) => other[0] !== word[0].toLowerCase());
-    return others[Math.floor(random() * others.length)];
-  });
+  const alter = (line) => {
+    const own = line.toLowerCase().match(/[a-z']+/g);
+    const others = words.filter((word) => !own.includes(word));
+    return line.replaceAll(/[a-z']+/gi, (word) => {
+      if (statuses[++at] !== 'correct' || random() < 1 / 3) return word;
+      statuses[at] = 'misread';
+      return others[Math.floor(random() * others.length)];
+    });
+  };
+  const altered = text.split('\n').map(alter).join('\n');
   return { audio, text: altered, expected: statuses };
 }

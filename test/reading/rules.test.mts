@@ -13,7 +13,7 @@ function steps(script) {
     time += token.startsWith('+') ? Number(token) : 0.5;
     if (token.startsWith('+')) return [];
     const index = token === '?' ? null : Number.parseInt(token);
-    const odds = /[x?]/.test(token) ? -Infinity : 8;
+    const odds = /[x?]/.test(token) ? -Infinity : 12;
     return { start, end: time, index, match: null, odds, otherVoice: token.endsWith('!') };
   });
 }
@@ -53,7 +53,7 @@ for (const [title, script, expected, options] of [
   ['a bad repetition takes nothing away', '0 1 1x 2', 'ccc'],
   ['an assisted word earns nothing, said or not', '0 1 3', 'caaca-', { assisted: [1, 2, 4] }],
   ['instructions before the reading are not part of it', '0x 1x 2x +5 0 1 2 3', 'cccc'],
-  ['talk after an early stop is not part of it', '0 1 2 3x 4x 5x 6x 7x 8x', 'ccc------'],
+  ['talk after an early stop is not part of it', '0 1 2 3x 4x 5x 6x 7x 8x 9x', 'ccc-------'],
 ]) {
   test(title, (t) => t.is(codesOf(marked(script, expected.length, options)), expected));
 }

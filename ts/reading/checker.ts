@@ -13,11 +13,12 @@ import type { Step } from './steps.js';
 export interface Cues {
   /** How far it beat its best rival, compressed. */
   lead: number;
-  /** The goodness of its phones, on average and at worst: 0 at best. */
+  /** The goodness of its phones, which is 0 at best: on average, at worst, and of the first. */
   goodness: number;
   worst: number;
-  /** The log of its number of phones. */
-  length: number;
+  onset: number;
+  /** On how many sides other speech runs into it, as when it is only a part of what was said. */
+  runOn: number;
 }
 
 /** A word is right if its weighted cues and `bias` add up to more than 0. */
@@ -30,6 +31,8 @@ export type Calibrations = Record<'words' | 'letters', Record<'network' | 'gauss
 const MARGIN = 0.15;
 /** Leads count in full up to about the first, and no more beyond the second. */
 const [SMALL_LEAD, DECISIVE_LEAD] = [5, 20];
+/** Speech this many seconds from a word runs into it. */
+const RUN_ON = 0.05;
 const BEAM = 30;
 /** Bounds the memory of a long passage, and of a server that hears many. */
 const WORDS_AT_ONCE = 256;
@@ -85,7 +88,10 @@ export class Checker {
         })),
       );
       const paths = await bestPaths(utterance, searches);
-      batch.forEach(({ step }, at) => cues[step].push(compare(paths[2 * at]!, paths[2 * at + 1])));
+      batch.forEach(({ step }, at) => {
+        const heard = compare(paths[2 * at]!, paths[2 * at + 1]);
+        cues[step].push({ ...heard, runOn: runOnAt(steps, step) });
+      });
     }
     return cues;
   }
@@ -128,7 +134,7 @@ function oneOf(model: AcousticModel, choices: readonly Rival[]): Graph<true | nu
   return builder.build(final);
 }
 
-function compare(own: Path<true | null>, rival: Path<unknown> | null): Cues {
+function compare(own: Path<true | null>, rival: Path<unknown> | null): Omit<Cues, 'runOn'> {
   const { phones } = own.spans.find(({ tag }) => tag)!;
   const each = phones.map(
     ({ score, bestScore, start, end }) => (score - bestScore!) / (end - start) / FRAMES_PER_SECOND,
@@ -138,6 +144,13 @@ function compare(own: Path<true | null>, rival: Path<unknown> | null): Cues {
     lead: Math.asinh(lead / SMALL_LEAD),
     goodness: sum(each) / each.length,
     worst: Math.min(...each),
-    length: Math.log(each.length),
+    onset: each[0],
   };
+}
+
+function runOnAt(steps: readonly Step[], at: number): number {
+  const { start, end } = steps[at];
+  return [steps[at - 1], steps[at + 1]].filter(
+    (other) => other?.index === null && Math.max(other.start - end, start - other.end) < RUN_ON,
+  ).length;
 }

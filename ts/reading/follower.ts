@@ -90,7 +90,10 @@ export class Follower {
     const samples = recording.subarray(Math.round(offset * sampleRate));
     // The steps on either side are not checked, but bound those that are.
     const before = { start: 0, end: Math.min(this.#judgedTo, due[0].start) };
-    const [opening, ...closing] = [before, ...steps.slice(ripe + 1, ripe + 2)].map(asTalk);
+    const [opening, ...closing] = [
+      { ...asTalk(before), index: 0 },
+      ...steps.slice(ripe + 1, ripe + 2),
+    ].map((step) => ({ ...step, match: null }));
     const checked = await model.listen({ samples, sampleRate }, { signal }, (utterance) =>
       checker.check(utterance, [opening, ...due, ...closing], offset),
     );

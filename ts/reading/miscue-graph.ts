@@ -12,7 +12,7 @@ export type MiscueTag = WordPart | OtherSpeech | null;
 
 /** Log weights. They are far below the miscues' true rates, since frame scores overstate. */
 export const WEIGHTS = {
-  substitution: -16,
+  substitution: -13,
   insertion: -12,
   skip: -14,
   repeat: -14,
@@ -25,7 +25,7 @@ export const WEIGHTS = {
 
 export const SEARCH = {
   /** Wide enough to hold a reader who jumps several lines. */
-  network: { beam: 90, garbageBonus: 0.6 },
+  network: { beam: 90, garbageBonus: 0.5 },
   gaussians: { beam: 90, garbageBonus: 0.1 },
 };
 

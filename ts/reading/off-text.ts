@@ -1,3 +1,4 @@
+import { sum } from '../stats/summary.js';
 import { JUMP } from './miscue-graph.js';
 import { asTalk, type Step } from './steps.js';
 
@@ -5,20 +6,25 @@ import { asTalk, type Step } from './steps.js';
 // divided into stretches of reading and of talk, by their evidence: log odds in favour of reading.
 
 export const LUCK = {
-  /** The odds that luck often reaches, and the most evidence that one word can give. */
-  odds: 3,
-  most: 4,
+  /** The odds that luck often gives a word of three phones, and how much less for each one more. */
+  odds: 2.75,
+  perPhone: 1,
+  /** The most evidence that one word can give. */
+  most: 6,
   /** The share of wrong words that a reading may well have. */
-  wrong: 0.5,
-  /** What it costs to change between reading and talk, except where the reader's place changes. */
-  change: 3,
-  jump: 3,
+  wrong: 0.4,
+  /** The cost of changing between reading and talk. It is free where the reader's place changes. */
+  change: 5,
+  /** The cost of each word passed over, up to a jump. */
+  skip: 1,
   /** A recording is likelier than not to open with the reading. */
   opening: 1,
 };
 
-function evidenceOf({ odds }: Step): number {
-  const ratio = LUCK.wrong + (1 - LUCK.wrong) * Math.exp(odds - LUCK.odds);
+function evidenceOf({ odds, match }: Step): number {
+  const phones = sum(match?.parts.map((part) => part.phones.length) ?? []);
+  const ratio =
+    LUCK.wrong + (1 - LUCK.wrong) * Math.exp(odds - LUCK.odds + LUCK.perPhone * (phones - 3));
   return Math.min(LUCK.most, Math.log(ratio));
 }
 
@@ -32,9 +38,9 @@ export function withoutLuck(steps: readonly Step[]): Step[] {
     due = step.index + 1;
     const change = passed < 0 || passed >= JUMP ? 0 : LUCK.change;
     const stay = { reading: reading >= talk - change, talk: talk >= reading - change };
-    const jump = (Math.min(JUMP, Math.max(0, passed)) / JUMP) * LUCK.jump;
+    const skips = Math.min(JUMP, Math.max(0, passed)) * LUCK.skip;
     [reading, talk] = [
-      Math.max(reading, talk - change) + evidenceOf(step) - jump,
+      Math.max(reading, talk - change) + evidenceOf(step) - skips,
       Math.max(talk, reading - change),
     ];
     return stay;
