@@ -6,8 +6,11 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use crate::frontier::{Frontier, Ledger, NO_CELL, Token};
-use crate::{Error, Scorer, StateGraph};
+use hornbook_vector::*;
+
+use crate::frontier::Frontier;
+use crate::ledger::{Ledger, Moves, NO_CELL, Token, Tokens};
+use crate::{Error, STATES_PER_PHONE, Scorer, StateGraph};
 
 const AT_NODE: u32 = u32::MAX;
 const TABLE_STEPS_PER_NAT: f32 = 128.0;
@@ -45,11 +48,29 @@ impl Default for Tape {
 impl Ledger for Tape {
     #[inline(always)]
     fn join(&mut self, held: Token, arriving: Token) -> Token {
-        self.spend(held, arriving, AT_NODE)
+        self.add(held, arriving, AT_NODE)
     }
 
     #[inline(always)]
-    fn spend(&mut self, stay: Token, enter: Token, state: u32) -> Token {
+    fn spend<S: Simd>(&mut self, Moves { stay, enter, wanted, first }: Moves<S>) -> Tokens<S> {
+        let mut sums = stay;
+        for at in 0..STATES_PER_PHONE {
+            if wanted & (1 << at) != 0 {
+                let Token { score, cell } = self.add(stay.at(at), enter.at(at), first + at as u32);
+                (sums.scores[at], sums.cells[at]) = (score, cell);
+            }
+        }
+        sums
+    }
+
+    fn end_frame(frontier: &mut Frontier<Self>) {
+        frontier.ledger.frame_ends.push(frontier.ledger.sums.len());
+    }
+}
+
+impl Tape {
+    #[inline(always)]
+    fn add(&mut self, stay: Token, enter: Token, state: u32) -> Token {
         let gap = enter.score - stay.score;
         let place = gap.abs().min(TABLE_NATS) * TABLE_STEPS_PER_NAT;
         let step = place as u32;
@@ -60,10 +81,6 @@ impl Ledger for Tape {
             score: larger + (value + slope * (place - step as f32)),
             cell: self.sums.len() as u32 - 1,
         }
-    }
-
-    fn end_frame(frontier: &mut Frontier<Self>) {
-        frontier.ledger.frame_ends.push(frontier.ledger.sums.len());
     }
 }
 

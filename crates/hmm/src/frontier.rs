@@ -1,57 +1,37 @@
-//! The beam search that Viterbi and forward-backward share. They differ only in their `Ledger`:
-//! where two hypotheses meet, one keeps the better and the other adds them up.
+//! The beam search that Viterbi and forward-backward share.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Error, Scorer, StateGraph};
+use hornbook_vector::*;
 
-/// A hypothesis: its score, and the ledger's cell that tells how it came about.
-#[derive(Clone, Copy)]
-pub(crate) struct Token {
-    pub score: f32,
-    pub cell: u32,
-}
+use crate::ledger::{DEAD, Ledger, Moves, NO_CELL, Token, Tokens};
+use crate::{Error, STATES_PER_PHONE, Scorer, StateGraph, StateId};
 
-pub(crate) const NO_CELL: u32 = u32::MAX;
-const DEAD: Token = Token { score: f32::NEG_INFINITY, cell: NO_CELL };
-
-impl Token {
-    #[inline(always)]
-    fn plus(self, score: f32) -> Self {
-        Self { score: self.score + score, ..self }
-    }
-
-    #[inline(always)]
-    pub fn is_alive(self) -> bool {
-        self.score > f32::NEG_INFINITY
-    }
-}
-
-pub(crate) trait Ledger: Default {
-    /// Two live hypotheses meet at a node.
-    fn join(&mut self, held: Token, arriving: Token) -> Token;
-    /// A frame is spent in `state`, by staying there or entering it. At least one token is alive.
-    fn spend(&mut self, stay: Token, enter: Token, state: u32) -> Token;
-    /// Called between frames, when the ledger may tidy up.
-    fn end_frame(frontier: &mut Frontier<Self>);
-}
+/// Each node's fewest frames to finish, and the frames that are left.
+type Deadline<'a> = Option<(&'a [usize], usize)>;
 
 #[derive(Clone)]
-struct WordTokens {
+struct PhoneTokens {
+    scores: [f32; 4],
+    cells: [u32; 4],
     entry: Token,
-    /// No token outside these states is alive.
-    live: Range<u32>,
+    is_live: bool,
 }
+
+const IDLE: PhoneTokens =
+    PhoneTokens { scores: [DEAD.score; 4], cells: [NO_CELL; 4], entry: DEAD, is_live: false };
 
 pub(crate) struct Frontier<L> {
     pub ledger: L,
     beam: f32,
-    states: Vec<Token>,
-    words: Vec<WordTokens>,
-    live_words: Vec<u32>,
+    phones: Vec<PhoneTokens>,
+    live_phones: Vec<u32>,
+    /// Room for a token out of each phone, with the node that it makes for.
+    exits: Vec<(u32, Token)>,
     nodes: Vec<Token>,
     live_nodes: Vec<u32>,
     /// Nodes whose links are still to be followed, by rank.
@@ -66,9 +46,9 @@ impl<L: Ledger> Frontier<L> {
         let mut frontier = Self {
             ledger: L::default(),
             beam: beam.min(f32::MAX / 2.0),
-            states: vec![DEAD; graph.states.len()],
-            words: vec![WordTokens { entry: DEAD, live: 0..0 }; graph.words.all.len()],
-            live_words: Vec::new(),
+            phones: vec![IDLE; graph.phones.all.len()],
+            live_phones: Vec::new(),
+            exits: vec![(0, DEAD); graph.phones.all.len()],
             nodes: vec![DEAD; graph.rank.len()],
             live_nodes: Vec::new(),
             unfollowed: BinaryHeap::new(),
@@ -116,81 +96,110 @@ impl<L: Ledger> Frontier<L> {
         Ok(None)
     }
 
-    /// Spends one frame. `deadline` is each node's frames to finish, and the frames that are left.
+    /// Spends one frame.
     pub fn step(
         &mut self,
         graph: &StateGraph,
         scorer: &mut impl Scorer,
         frame: usize,
-        deadline: Option<(&[usize], usize)>,
+        deadline: Deadline,
     ) {
-        let (shift, threshold) = (self.best, self.best - self.beam);
-        if shift == f32::NEG_INFINITY {
+        if self.best == DEAD.score {
             return;
         }
-        self.enter_words(graph, threshold);
-        self.offset += f64::from(shift);
-        let mut best = f32::NEG_INFINITY;
-        let mut kept = 0;
-        for at in 0..self.live_words.len() {
-            let word = self.live_words[at] as usize;
-            let (arc, tokens) = (&graph.words.all[word], &mut self.words[word]);
-            let mut enter = std::mem::replace(&mut tokens.entry, DEAD);
-            let first = if enter.is_alive() { arc.states.start } else { tokens.live.start };
-            let end = (tokens.live.end.max(first) + 1).min(arc.states.end);
-            let first_in_time = deadline.map_or(0, |(to_finish, left)| {
-                (arc.states.end as usize)
-                    .saturating_add(to_finish[arc.to as usize])
-                    .saturating_sub(left)
-            });
-            let (mut low, mut high) = (u32::MAX, 0);
-            let span = first as usize..end as usize;
-            for ((token, state), index) in
-                self.states[span.clone()].iter_mut().zip(&graph.states[span]).zip(first..)
-            {
-                let (stay, leave) = (token.plus(state.stay), token.plus(state.leave));
-                *token = DEAD;
-                if (stay.score >= threshold) | (enter.score >= threshold)
-                    && index as usize >= first_in_time
-                {
-                    let emission = scorer.score(frame, state.id) - shift;
-                    *token = self.ledger.spend(stay, enter, index).plus(emission);
-                    best = if token.score > best { token.score } else { best };
-                    (low, high) = (low.min(index), index + 1);
-                }
-                enter = leave;
-            }
-            tokens.live = low.min(high)..high;
-            self.live_words[kept] = word as u32;
-            kept += usize::from(high > 0);
-            if high == arc.states.end {
-                let last = high as usize - 1;
-                let exit = self.states[last].plus(graph.states[last].leave);
-                if exit.score >= best - self.beam {
-                    self.reach(graph, arc.to, exit);
-                }
-            }
+        self.enter_phones(graph);
+        self.offset += f64::from(self.best);
+        let exits =
+            dispatch!(level(), simd => self.advance_phones(simd, graph, scorer, frame, deadline));
+        for at in 0..exits {
+            let (node, exit) = self.exits[at];
+            self.reach(graph, node, exit);
         }
-        self.live_words.truncate(kept);
-        self.best = best;
         self.follow_links(graph);
         L::end_frame(self);
     }
 
-    fn enter_words(&mut self, graph: &StateGraph, threshold: f32) {
+    fn enter_phones(&mut self, graph: &StateGraph) {
+        let threshold = self.best - self.beam;
         for node in self.live_nodes.drain(..) {
             let token = std::mem::replace(&mut self.nodes[node as usize], DEAD);
-            for word in graph.words.leaving(node) {
-                let entry = token.plus(graph.words.all[word].weight);
+            for phone in graph.phones.leaving(node) {
+                let entry = token.plus(graph.phones.all[phone].weight);
                 if entry.score >= threshold {
-                    let tokens = &mut self.words[word];
-                    if tokens.live.is_empty() {
-                        self.live_words.push(word as u32);
-                    }
+                    let tokens = &mut self.phones[phone];
                     tokens.entry = entry;
+                    push_if(&mut self.live_phones, phone as u32, !tokens.is_live);
                 }
             }
         }
+    }
+
+    /// Moves each live phone's three states on at once, and gives the count of `exits`. Which
+    /// tokens survive is too hard for the processor to predict, so nothing here branches on it.
+    #[inline(always)]
+    fn advance_phones<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &StateGraph,
+        scorer: &mut impl Scorer,
+        frame: usize,
+        deadline: Deadline,
+    ) -> usize {
+        let (shift, least) = (self.best, self.best - self.beam);
+        let threshold = f32x4::load_array(simd, [least, least, least, f32::INFINITY]);
+        let (live, phones, exits) =
+            (&mut self.live_phones[..], &mut self.phones[..], &mut self.exits[..]);
+        let dead = f32x4::splat(simd, DEAD.score);
+        let (mut best, mut kept) = (dead, 0);
+        for at in 0..live.len() {
+            let phone = live[at];
+            let (arc, held) = (&graph.phones.all[phone as usize], &mut phones[phone as usize]);
+            let (chain, entry) = (&arc.chain, held.entry);
+            let scores = f32x4::load_array(simd, held.scores);
+            let leave = f32x4::load_array(simd, chain.leave);
+            let cells = u32x4::load_array(simd, held.cells);
+            let stay = Tokens { scores: scores + f32x4::load_array(simd, chain.stay), cells };
+            let enter = Tokens {
+                scores: (scores + leave).shift_elements_right::<1>(entry.score),
+                cells: cells.shift_elements_right::<1>(entry.cell),
+            };
+            let mut alive = stay.scores.max(enter.scores).simd_ge(threshold);
+            if let Some((to_finish, left)) = deadline {
+                let needed = to_finish[arc.to as usize].saturating_add(STATES_PER_PHONE);
+                let first_in_time = needed.saturating_sub(left) as f32;
+                alive &= f32x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]).simd_ge(first_in_time);
+            }
+            let wanted = alive.to_bitmask();
+            // Scores are worked out on demand, so a dead state asks for the background's instead.
+            let mut score = |at: usize| {
+                scorer.score(
+                    frame,
+                    select_unpredictable(wanted & (1 << at) != 0, chain.ids[at], StateId(0)),
+                )
+            };
+            let emissions = f32x4::load_array(simd, [score(0), score(1), score(2), 0.0]);
+            let Tokens { scores, cells } =
+                self.ledger.spend(Moves { stay, enter, wanted, first: chain.first });
+            let scores = alive.select(scores + (emissions - shift), dead);
+            best = best.max(scores);
+            *held = PhoneTokens {
+                scores: scores.to_array(),
+                cells: cells.to_array(),
+                entry: DEAD,
+                is_live: wanted != 0,
+            };
+            exits[at] = (arc.to, Tokens { scores: scores + leave, cells }.at(STATES_PER_PHONE - 1));
+            live[kept] = phone;
+            kept += usize::from(wanted != 0);
+        }
+        self.best = best.reduce_max();
+        let mut leaving = 0;
+        for at in 0..live.len() {
+            exits[leaving] = exits[at];
+            leaving += usize::from(exits[at].1.score > self.best - self.beam);
+        }
+        self.live_phones.truncate(kept);
+        leaving
     }
 
     #[inline]
@@ -221,15 +230,24 @@ impl<L: Ledger> Frontier<L> {
         }
     }
 
-    /// Visits every live token, with the ledger.
-    pub fn for_each_token(&mut self, mut visit: impl FnMut(&mut Token, &mut L)) {
-        for &word in &self.live_words {
-            let live = &self.words[word as usize].live;
-            let tokens = &mut self.states[live.start as usize..live.end as usize];
-            tokens.iter_mut().filter(|t| t.is_alive()).for_each(|t| visit(t, &mut self.ledger));
+    /// Visits every live token's score and cell, with the ledger.
+    pub fn for_each_token(&mut self, mut visit: impl FnMut(f32, &mut u32, &mut L)) {
+        for &phone in &self.live_phones {
+            let PhoneTokens { scores, cells, .. } = &mut self.phones[phone as usize];
+            for (&score, cell) in scores.iter().zip(cells).filter(|token| *token.0 > DEAD.score) {
+                visit(score, cell, &mut self.ledger);
+            }
         }
         for &node in &self.live_nodes {
-            visit(&mut self.nodes[node as usize], &mut self.ledger);
+            let Token { score, cell } = &mut self.nodes[node as usize];
+            visit(*score, cell, &mut self.ledger);
         }
     }
+}
+
+/// A push without a branch.
+#[inline(always)]
+fn push_if(list: &mut Vec<u32>, item: u32, wanted: bool) {
+    list.push(item);
+    list.truncate(list.len() - usize::from(!wanted));
 }

@@ -13,7 +13,7 @@ pub const BACKGROUND: Phone = Phone(0);
 pub const GARBAGE: Phone = Phone(1);
 
 /// A state of the model, which many phones in many graphs may share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StateId(pub u16);
 
 impl StateId {

@@ -1,9 +1,11 @@
 //! Hidden Markov models of phones: graphs, search, Gaussian mixtures and their training.
 
+mod arcs;
 mod forward_backward;
 mod frontier;
 mod graph;
 mod hmms;
+mod ledger;
 mod mixture_scores;
 mod mixtures;
 mod statistics;

@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
-use crate::frontier::{Frontier, Ledger, NO_CELL, Token};
+use hornbook_vector::*;
+
+use crate::frontier::Frontier;
+use crate::ledger::{DEAD, Ledger, Moves, NO_CELL, Token, Tokens};
 use crate::{Error, Scorer, StateGraph};
 
 /// How many cells may gather before the dead ones are freed.
@@ -32,10 +35,12 @@ impl Ledger for Traceback {
     }
 
     #[inline(always)]
-    fn spend(&mut self, stay: Token, enter: Token, state: u32) -> Token {
-        let best = self.join(stay, enter);
-        self.cells.push(Cell { previous: best.cell, state });
-        Token { score: best.score, cell: self.cells.len() as u32 - 1 }
+    fn spend<S: Simd>(&mut self, Moves { stay, enter, first, .. }: Moves<S>) -> Tokens<S> {
+        let previous = enter.scores.simd_gt(stay.scores).select(enter.cells, stay.cells);
+        let cells = u32x4::load_array(previous.simd, [0, 1, 2, 3]) + self.cells.len() as u32;
+        let cell = |at: u32| Cell { previous: previous[at as usize], state: first + at };
+        self.cells.extend_from_slice(&[cell(0), cell(1), cell(2)]);
+        Tokens { scores: stay.scores.max(enter.scores), cells }
     }
 
     fn end_frame(frontier: &mut Frontier<Self>) {
@@ -48,12 +53,13 @@ impl Ledger for Traceback {
 
 impl Traceback {
     /// The states of the last `frames` frames before `cell`, in order.
-    fn trace(&self, cell: u32, frames: usize) -> Vec<u32> {
+    fn trace(&self, graph: &StateGraph, cell: u32, frames: usize) -> Vec<u32> {
         let cells = std::iter::successors(self.cells.get(cell as usize), |cell| {
             self.cells.get(cell.previous as usize)
         });
         let mut states: Vec<u32> = cells.take(frames).map(|cell| cell.state).collect();
         states.reverse();
+        graph.resolve(&mut states);
         states
     }
 }
@@ -63,8 +69,7 @@ fn sweep(frontier: &mut Frontier<Traceback>) {
     let base = frontier.ledger.settled;
     let unsettled = |cell: u32| (cell as usize).checked_sub(base).filter(|_| cell != NO_CELL);
     let mut moved = vec![NO_CELL; frontier.ledger.cells.len() - base];
-    frontier.for_each_token(|token, ledger| {
-        let mut cell = token.cell;
+    frontier.for_each_token(|_, &mut mut cell, ledger| {
         while let Some(at) = unsettled(cell).filter(|&at| moved[at] == NO_CELL) {
             moved[at] = 0;
             cell = ledger.cells[cell as usize].previous;
@@ -86,9 +91,7 @@ fn sweep(frontier: &mut Frontier<Traceback>) {
     while cells.get(*settled + 1).is_some_and(|next| next.previous as usize == *settled) {
         *settled += 1;
     }
-    frontier.for_each_token(|token, _| {
-        token.cell = unsettled(token.cell).map_or(token.cell, |at| moved[at]);
-    });
+    frontier.for_each_token(|_, cell, _| *cell = unsettled(*cell).map_or(*cell, |at| moved[at]));
 }
 
 pub struct BestPath {
@@ -106,8 +109,10 @@ pub fn best_path(
     cancelled: &AtomicBool,
 ) -> Result<Option<BestPath>, Error> {
     let found = Frontier::<Traceback>::run(graph, scorer, frames.clone(), beam, cancelled)?;
-    Ok(found
-        .map(|(cells, last, score)| BestPath { states: cells.trace(last, frames.len()), score }))
+    Ok(found.map(|(cells, last, score)| BestPath {
+        states: cells.trace(graph, last, frames.len()),
+        score,
+    }))
 }
 
 /// The same search, fed a few frames at a time.
@@ -130,7 +135,8 @@ impl Viterbi {
         self.frames
     }
 
-    /// How many first frames of the path can no longer change.
+    /// How many first frames of the path can no longer change, but for which word a shared
+    /// beginning turns out to belong to.
     pub fn settled(&self) -> usize {
         self.frontier.ledger.settled
     }
@@ -144,8 +150,10 @@ impl Viterbi {
 
     /// The states of the best hypothesis so far, from `frame` on.
     pub fn states_since(&mut self, frame: usize) -> Vec<u32> {
-        let mut best = Token { score: f32::NEG_INFINITY, cell: NO_CELL };
-        self.frontier.for_each_token(|token, ledger| best = ledger.join(best, *token));
-        self.frontier.ledger.trace(best.cell, self.frames - frame)
+        let mut best = DEAD;
+        self.frontier.for_each_token(|score, &mut cell, ledger| {
+            best = ledger.join(best, Token { score, cell })
+        });
+        self.frontier.ledger.trace(&self.graph, best.cell, self.frames - frame)
     }
 }

@@ -167,6 +167,38 @@ fn forward_backward_sums_over_all_paths() {
     assert!(solvable > 500);
 }
 
+#[test]
+fn words_that_share_a_beginning_keep_their_own_paths() {
+    let mut shared = 0;
+    for seed in 0..60 {
+        let random = &mut Rng::with_seed(seed);
+        let word = |_| {
+            let phones = (0..random.usize(1..4)).map(|_| random.usize(2..PHONES)).collect();
+            Arc { from: 0, to: random.usize(..2), weight: -1.0, phones }
+        };
+        let (arcs, stay) = ((0..6).map(word).collect(), vec![0.4; STATES]);
+        let mut case = Case { nodes: 2, arcs, stay, table: random_table(11, 6.0, random) };
+        let (graph, scores) = (case.graph(), case.paths().into_iter().map(|path| path.0));
+        let Some(found) = best_path(&graph, &mut case.table, 0..11, 1e6, &GO_ON).unwrap() else {
+            continue;
+        };
+        let sum = forward_backward(&graph, &mut case.table, 11, 1e6, 0.0, &GO_ON).unwrap().unwrap();
+        assert!((found.score - scores.clone().fold(f64::MIN, f64::max)).abs() < 1e-4);
+        assert!((sum.log_likelihood - scores.map(f64::exp).sum::<f64>().ln()).abs() < 1e-4);
+        let mut node = 0;
+        for word in graph.segments(&found.states, 0).chunk_by(|_, next| next.place > 0) {
+            let arc = &case.arcs[word[0].arc as usize];
+            assert!(word.iter().all(|segment| segment.arc == word[0].arc), "seed {seed}");
+            assert!(word.iter().map(|s| usize::from(s.phone.0)).eq(arc.phones.iter().copied()));
+            assert_eq!(std::mem::replace(&mut node, arc.to), arc.from, "seed {seed}");
+            let alike = |other: &&Arc| other.phones.len() > 1 && other.phones[0] == arc.phones[0];
+            shared += usize::from(word.len() > 1 && case.arcs.iter().filter(alike).count() > 1);
+        }
+        assert_eq!(node, 1, "seed {seed}");
+    }
+    assert!(shared > 20);
+}
+
 /// A loop of three words, and many frames: enough for the traceback to be swept many times.
 fn long_case() -> Case {
     let word = |phones: &[usize]| Arc { from: 0, to: 0, weight: -1.0, phones: phones.to_vec() };

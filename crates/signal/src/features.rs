@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
+use hornbook_vector::level;
 
 use crate::HOP;
 use crate::filterbank::{Features, Filterbank};
@@ -62,7 +63,7 @@ impl Features for Cepstra {
 
 /// Frames x 13: c1 to c12, then the natural log of the energy. Nothing is normalised.
 pub fn mfcc(samples: &[f32], frames: Range<usize>) -> Vec<f32> {
-    MFCC.filterbank.features(Level::new(), &*MFCC, samples, frames, HOP)
+    MFCC.filterbank.features(level(), &*MFCC, samples, frames, HOP)
 }
 
 /// Follows each frame of `statics` with its deltas and delta-deltas: slopes fitted over two frames
@@ -99,6 +100,8 @@ pub fn power(samples: &[f32]) -> Vec<f32> {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::Level;
+
     use super::*;
 
     #[test]

@@ -76,7 +76,7 @@ impl Filterbank {
     /// Natural logs, frames x bands. Frame `t` is centred on samples `t * hop..(t + 1) * hop`, and
     /// zeros are assumed outside `samples`.
     pub fn log_energies(&self, samples: &[f32], frames: Range<usize>, hop: usize) -> Vec<f32> {
-        self.features(Level::new(), self, samples, frames, hop)
+        self.features(hornbook_vector::level(), self, samples, frames, hop)
     }
 
     pub(crate) fn features(

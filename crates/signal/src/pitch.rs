@@ -3,7 +3,8 @@
 use std::array::from_fn;
 use std::f32::consts::PI;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, prelude::*};
+use hornbook_vector::level;
 
 use crate::lanes::{LANES, copy_padded, load, sum};
 use crate::{HOP, SAMPLE_RATE, power};
@@ -50,7 +51,7 @@ pub fn pitch(samples: &[f32]) -> Vec<f32> {
     let unvoiced = unvoiced_merits(samples);
     let mut path = BestPath::with_capacity(unvoiced.len());
     let mut filtered = vec![0.0; ((BATCH - 1) * STEP + REACH).next_multiple_of(LANES)];
-    let (level, taps) = (Level::new(), low_pass());
+    let (level, taps) = (level(), low_pass());
     for (batch, unvoiced) in unvoiced.chunks(BATCH).enumerate() {
         let start = (batch * BATCH * HOP + HOP / 2) as isize - REACH as isize;
         dispatch!(level, simd => decimate(simd, samples, start, &taps, &mut filtered));

@@ -4,8 +4,10 @@
 mod math;
 mod product;
 
+use std::sync::LazyLock;
+
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Level, dispatch, f32x16};
+pub use fearless_simd::{Level, dispatch, f32x4, f32x16, u32x4};
 pub use math::{exp, ln};
 pub use product::{Rows, Shape, add_product, add_transposed_product, transpose};
 
@@ -44,4 +46,14 @@ pub fn levels() -> Vec<(&'static str, Level)> {
     levels.extend(best.as_neon().map(|simd| ("neon", Level::Neon(simd))));
     levels.push(("baseline", Level::baseline()));
     levels
+}
+
+/// The instruction set that HORNBOOK_VECTORS names, or else the best.
+#[inline]
+pub fn level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        let name = std::env::var("HORNBOOK_VECTORS").unwrap_or_default();
+        levels().iter().find(|level| level.0 == name).map_or_else(Level::new, |level| level.1)
+    });
+    *LEVEL
 }
