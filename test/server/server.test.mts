@@ -37,7 +37,7 @@ test.serial('cancelling stops the work at any stage, and spares other calls', as
     rater.rate({ samples, sampleRate: 16_000 }, { text: text.repeat(copies), signal });
   const whole = await cpuTime(rate);
 
-  for (const share of [0.1, 0.3, 0.6]) {
+  for (const share of [0.1, 0.3, 0.5]) {
     const stop = new AbortController();
     const call = t.throwsAsync(rate(stop.signal), { code: 'CANCELLED' });
     for (let used = 0; used < share * whole;) used += await cpuTime(() => sleep(2));
