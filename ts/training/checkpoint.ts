@@ -7,8 +7,6 @@ const FORMAT_VERSION = 1;
 /** A network in training. */
 export interface Student {
   parameters: Float32Array;
-  /** The running mean square of each parameter's gradient. */
-  power: Float32Array;
   /** How many frames each state has had. */
   counts: Float64Array;
 }

@@ -28,8 +28,12 @@ export function flatStart(phones: string[], recipe: Recipe): AcousticModel {
   );
 }
 
-export function addInto(sum: Float32Array | Float64Array, values: ArrayLike<number>): void {
-  for (let at = 0; at < sum.length; at++) sum[at] += values[at];
+export function addInto(
+  sum: Float32Array | Float64Array,
+  values: ArrayLike<number>,
+  weight = 1,
+): void {
+  for (let at = 0; at < sum.length; at++) sum[at] += weight * values[at];
 }
 
 /** One pass of embedded Baum-Welch. */

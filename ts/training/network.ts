@@ -8,7 +8,7 @@ import { teachTask } from './tasks.js';
 
 const ROWS_A_JOB = 256;
 /** Teaching a shard costs about this many Baum-Welch passes over it. */
-const LESSON_COST = 25;
+const LESSON_COST = 30;
 const WARM_UP = 0.03;
 const NETWORK_SEARCH = { acousticScale: 0.4, beam: 30 };
 /** After adaptation, the old network's share in each parameter. */
@@ -20,6 +20,8 @@ export interface Course {
   recordings: number;
   /** Cache keys of recorded noise. */
   noises: string[];
+  /** The share of examples that get noise. */
+  noisyShare: number;
   epochs: number;
   /** Jobs that train copies side by side, which are then averaged. */
   copies: number;
@@ -31,7 +33,7 @@ export interface Course {
  * averaged, so the result does not depend on how many run at once.
  */
 export function lessons(course: Course): Step[] {
-  const { network, noises, epochs, copies, peakRate } = course;
+  const { network, noises, noisyShare, epochs, copies, peakRate } = course;
   const shardsAJob = Math.round(ROWS_A_JOB / shardSize(course.recordings));
   const random = seededRandom(1);
   const jobs = Array.from({ length: epochs }, (_, epoch) => {
@@ -51,18 +53,18 @@ export function lessons(course: Course): Step[] {
       const rates = { firstRate: rateAt(at), lastRate: rateAt(at + 1) };
       const parts = round.map(({ shards }, copy) => ({
         shards,
-        plan: { network, noises, ...rates, seed: at * copies + copy },
+        plan: { network, noises, noisyShare, ...rates, seed: at * copies + copy },
       }));
-      const sum = { ...blankStudent(student!.parameters.length), counts: student!.counts.slice() };
+      const sum = {
+        parameters: new Float32Array(student!.parameters.length),
+        counts: student!.counts.slice(),
+      };
       const totals = { frames: 0, logLikelihood: 0 };
       for await (const taught of run.map(teachTask, parts)) {
-        for (const name of ['parameters', 'power', 'counts'] as const)
-          addInto(sum[name], taught[name]);
+        addInto(sum.parameters, taught.parameters, 1 / parts.length);
+        addInto(sum.counts, taught.counts);
         totals.frames += taught.frames;
         totals.logLikelihood += taught.logLikelihood;
-      }
-      for (const values of [sum.parameters, sum.power]) {
-        for (let index = 0; index < values.length; index++) values[index] /= parts.length;
       }
       return { model, student: sum, ...totals };
     },
@@ -75,10 +77,6 @@ function chunks<T>(items: readonly T[], size: number): T[][] {
   );
 }
 
-function blankStudent(length: number): Omit<Student, 'counts'> {
-  return { parameters: new Float32Array(length), power: new Float32Array(length) };
-}
-
 /** Makes a student for the model's states: from the model's own network, if it has one. */
 export function enrol(network: NetworkSettings): Step {
   return {
@@ -88,7 +86,7 @@ export function enrol(network: NetworkSettings): Step {
       const states = model.tensors.stay.length;
       const parameters = model.tensors.parameters ?? randomParameters(network, states);
       const counts = new Float64Array(states).fill(1);
-      return { model, student: { ...blankStudent(parameters.length), parameters, counts } };
+      return { model, student: { parameters, counts } };
     },
   };
 }

@@ -1,5 +1,4 @@
 import type { AcousticModel } from '../engine/acoustic.js';
-import type { NetworkSettings } from '../engine/training.js';
 import type { CorpusSize } from './corpus.js';
 import { baumWelch, growMixtures } from './mixtures.js';
 import { blend, enrol, graduate, lessons } from './network.js';
@@ -10,6 +9,23 @@ import { MOST_TIED_PHONES, tieTriphones } from './tying.js';
 const LEAST_NETWORK_HOURS = 0.25;
 /** In adaptation, each old Gaussian counts as this many frames. */
 const PRIOR_FRAMES = 10;
+
+const SMALL_CORPUS_HOURS = 2;
+const NETWORK = { patchBlocks: 4, dilations: [1, 2, 1, 3, 1, 1], priorScale: 0.7 };
+/** A small network has no room to spare for much noise: it would cost words in the quiet. */
+const SMALL = {
+  network: { ...NETWORK, width: 128 },
+  triphonePasses: [3, 3],
+  noisyShare: 0.25,
+  peakRate: 0.016,
+};
+const LARGE = {
+  network: { ...NETWORK, width: 192 },
+  triphonePasses: [2, 2, 2],
+  noisyShare: 0.65,
+  peakRate: 0.008,
+};
+const ADAPTATION = { noisyShare: 0.4, peakRate: 0.001 };
 
 export interface RecipeOptions extends CorpusSize {
   /** Cache keys of recorded noise. */
@@ -33,19 +49,15 @@ export async function bestRecipe(
   { hours, recordings, noises, epochs = clamp(250 / hours, 3, 60) }: RecipeOptions,
 ): Promise<AcousticModel> {
   const { shards } = run;
-  const network: NetworkSettings = {
-    width: hours < 2 ? 128 : 256,
-    dilations: [1, 1, 2, 1, 2, 1],
-    priorScale: 0.7,
-  };
-  const copies = clamp(hours / 10, 2, 32);
-  const course = { network, shards, recordings, noises, epochs, copies, peakRate: 0.002 };
+  const size = hours < SMALL_CORPUS_HOURS ? SMALL : LARGE;
+  const { network } = size;
+  const course = { ...size, shards, recordings, noises, epochs, copies: clamp(hours / 10, 2, 32) };
   const states = clamp(600 * hours, 0, 640);
   const { model, student } = await run.follow(
     [
       ...growMixtures('monophone pass', shards, [5, 3, 2]),
       ...(flat.phones.length <= MOST_TIED_PHONES ? [tieTriphones(shards, states)] : []),
-      ...growMixtures('triphone pass', shards, hours < 2 ? [3, 3] : [2, 2, 2]),
+      ...growMixtures('triphone pass', shards, size.triphonePasses),
       ...(hours >= LEAST_NETWORK_HOURS ? [enrol(network), ...lessons(course)] : []),
     ],
     { model: flat },
@@ -72,7 +84,7 @@ export async function adapt(
     recordings,
     noises,
     copies: clamp(hours, 1, 32),
-    peakRate: 2e-4,
+    ...ADAPTATION,
   };
   const steps = lessons({ ...course, epochs: epochs ?? clamp(2 / hours, 2, 12) });
   const { student } = await run.follow([enrol(network), ...steps], { model: from }, { noises });

@@ -21,7 +21,7 @@ export interface ShardJob {
 }
 
 export interface TeachJob extends ShardJob {
-  plan: Omit<engine.LessonPlan, 'parameters' | 'power'>;
+  plan: Omit<engine.LessonPlan, 'parameters'>;
 }
 
 /** A pass's jobs share one state, so it is read once. It is dropped when memory is next tidied. */
@@ -88,13 +88,24 @@ export const teachTask: Task<TeachJob, engine.Taught> = {
   name: 'teach',
   async run(job, signal) {
     const { model, student, shard } = await open(job);
-    return engine.teach(model, shard, { ...job.plan, ...student! }, signal);
+    return engine.teach(model, shard, { ...job.plan, parameters: student!.parameters }, signal);
   },
   shape: (z) => {
     const size = z.int().min(1).max(4096);
-    const network = z.object({ width: size, dilations: z.array(size), priorScale: z.number() });
+    const network = z.object({
+      patchBlocks: z.int(),
+      width: size,
+      dilations: z.array(size),
+      priorScale: z.number(),
+    });
     const rates = { firstRate: z.number(), lastRate: z.number() };
-    const plan = z.object({ network, noises: z.array(z.string()), seed: z.int(), ...rates });
+    const plan = z.object({
+      network,
+      noises: z.array(z.string()),
+      noisyShare: z.number(),
+      seed: z.int(),
+      ...rates,
+    });
     return shardShape(z).extend({ plan });
   },
   paths: shardPaths,

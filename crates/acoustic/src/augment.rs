@@ -40,7 +40,7 @@ pub fn augment(
     around: &mut Surroundings,
     random: &mut Rng,
 ) -> Example {
-    if chance(random, 0.25) {
+    if chance(random, around.noisy_share / 3.0) {
         let echo_db = uniform(random, -18.0..2.0);
         around.reverberate(&mut speech.samples, echo_db, random);
     }
@@ -53,7 +53,7 @@ pub fn augment(
     let warp = if chance(random, 0.2) { 1.0 } else { uniform(random, WARPS) };
     let mut energies = Filterbank::new(BANDS, warp).log_energies(&speech.samples, 0..frames, hop);
     colour(&mut energies, random);
-    if chance(random, 0.75) {
+    if chance(random, around.noisy_share) {
         add_noise(&mut energies, &classes, around, random);
     }
     if chance(random, 0.08) {

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::features::{Normaliser, add_deltas};
 
 /// Part of every key. Raise it when decoding or the features change.
-const SETTINGS_VERSION: u8 = 1;
+const SETTINGS_VERSION: u8 = 2;
 const CEPSTRA: &str = "mfcc";
 const SAMPLES: &str = "pcm";
 

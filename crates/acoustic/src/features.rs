@@ -14,9 +14,14 @@ const LEAST_LEVEL: f32 = -22.0;
 /// How far below the level, in nats, energy is floored: 50 dB as in HTK, and 74 dB for a band.
 const ENERGY_RANGE: f32 = 11.5;
 const BAND_RANGE: f32 = 17.0;
-/// Frames this far below the level are padding, and stay out of the cepstral mean.
-const PADDING_RANGE: f32 = 16.0;
-const ENERGY: usize = MFCC_DIMENSION - 1;
+/// Only frames this near the level count in the cepstral mean, so that silence does not move it.
+const SPEECH_RANGE: f32 = 7.0;
+/// The mean starts from that of read speech at large, which counts as this many frames. Otherwise
+/// a clip of one steady sound would lose the sound itself.
+const USUAL_CEPSTRA: [f64; ENERGY] = [0., -2., 6., -12., -8., -9., -7., -4., -3., -2., -3., -2.];
+const USUAL_FRAMES: f64 = 100.0;
+/// Energy's place in a frame.
+pub const ENERGY: usize = MFCC_DIMENSION - 1;
 
 static FILTERBANK: LazyLock<Filterbank> = LazyLock::new(|| Filterbank::new(BANDS, 1.0));
 
@@ -29,7 +34,11 @@ pub struct Normaliser {
 
 impl Default for Normaliser {
     fn default() -> Self {
-        Self { level: LEAST_LEVEL, cepstral_sums: [0.0; ENERGY], frames: 0.0 }
+        Self {
+            level: LEAST_LEVEL,
+            cepstral_sums: USUAL_CEPSTRA.map(|mean| mean * USUAL_FRAMES),
+            frames: USUAL_FRAMES,
+        }
     }
 }
 
@@ -43,11 +52,11 @@ impl Normaliser {
         let mut features = mfcc(samples, all_frames(samples));
         let frames = features.as_chunks_mut::<MFCC_DIMENSION>().0;
         self.raise_level(&frames.iter().map(|frame| frame[ENERGY]).collect::<Vec<_>>());
-        for frame in frames.iter().filter(|frame| frame[ENERGY] > self.level - PADDING_RANGE) {
+        for frame in frames.iter().filter(|frame| frame[ENERGY] > self.level - SPEECH_RANGE) {
             self.cepstral_sums.iter_mut().zip(frame).for_each(|(sum, &c)| *sum += f64::from(c));
             self.frames += 1.0;
         }
-        let means = self.cepstral_sums.map(|sum| (sum / self.frames.max(1.0)) as f32);
+        let means = self.cepstral_sums.map(|sum| (sum / self.frames) as f32);
         for frame in frames {
             frame.iter_mut().zip(means).for_each(|(value, mean)| *value -= mean);
             frame[ENERGY] = (frame[ENERGY] - self.level).max(-ENERGY_RANGE);

@@ -14,17 +14,21 @@ use crate::network_scores::class_of;
 use crate::noise::{Surroundings, chance, uniform};
 use crate::{Cache, Error, Model, Transcribed, align};
 
-const FRAMES_PER_UPDATE: usize = 2500;
+const FRAMES_PER_UPDATE: usize = 3500;
 /// Longer recordings are taught in parts, so that each update hears several voices.
 const LONGEST_EXAMPLE: usize = 700;
+/// A clip shorter than this is cut tight, and always gets silence round it.
+const SHORT_CLIP: usize = 130;
 /// A phone cut out to stand alone must have lasted this many frames.
-const LEAST_EXCERPT_FRAMES: usize = 7;
+const LEAST_EXCERPT_FRAMES: usize = 6;
 const FADE_SAMPLES: usize = 200;
 
 pub struct Lessons {
     pub recordings: Vec<Transcribed>,
     /// Cached recordings of noise.
     pub noises: Vec<u128>,
+    /// The share of examples that get noise.
+    pub noisy_share: f32,
     /// The learning rate moves from the first to the second as the lessons go by.
     pub learning_rates: (f32, f32),
     pub seed: u64,
@@ -32,7 +36,6 @@ pub struct Lessons {
 
 pub struct Taught {
     pub parameters: Vec<f32>,
-    pub power: Vec<f32>,
     /// How many frames each class had.
     pub counts: Vec<f64>,
     pub progress: Progress,
@@ -47,7 +50,7 @@ pub fn teach(
 ) -> Result<Taught, Error> {
     let random = &mut Rng::with_seed(lessons.seed);
     let noises = lessons.noises.iter().map(|&key| cache.samples(key));
-    let mut around = Surroundings::new(noises.collect::<Result<_, _>>()?);
+    let mut around = Surroundings::new(noises.collect::<Result<_, _>>()?, lessons.noisy_share);
     random.shuffle(&mut lessons.recordings);
     for recording in lessons.recordings.iter().rev() {
         if around.wants_voices() {
@@ -70,7 +73,7 @@ pub fn teach(
         }
         let done = (at + 1) as f32 / lessons.recordings.len() as f32;
         // Some examples wait, so that the parts of one recording fall into different updates.
-        while frames_in(&waiting) > if done < 1.0 { 5 * FRAMES_PER_UPDATE } else { 0 } {
+        while frames_in(&waiting) > if done < 1.0 { 3 * FRAMES_PER_UPDATE } else { 0 } {
             let mut batch = Vec::new();
             while frames_in(&batch) < FRAMES_PER_UPDATE && !waiting.is_empty() {
                 batch.push(waiting.swap_remove(random.usize(..waiting.len())));
@@ -83,8 +86,7 @@ pub fn teach(
         }
     }
     let progress = trainer.progress;
-    let (parameters, power) = trainer.finish();
-    Ok(Taught { parameters, power, counts, progress })
+    Ok(Taught { parameters: trainer.into_parameters(), counts, progress })
 }
 
 fn frames_in(examples: &[Example]) -> usize {
@@ -117,14 +119,21 @@ fn examples(
         let spoken = |frame: &(Context, usize)| frame.0.phone != BACKGROUND;
         let lead = stretch.iter().position(spoken).unwrap_or(0);
         let tail = stretch.iter().rev().position(spoken).unwrap_or(0);
-        // Most of the silence at the ends would teach little for its cost.
-        let kept = start + lead.saturating_sub(random.usize(..40))
-            ..end - tail.saturating_sub(random.usize(..40));
+        // Silence at the ends teaches little for its cost, but its clicks and breaths must be met.
+        let silence =
+            |random: &mut Rng| if chance(random, 0.2) { usize::MAX } else { random.usize(..30) };
+        let kept = start + lead.saturating_sub(silence(random))
+            ..end - tail.saturating_sub(silence(random));
         let size = kept.len().div_ceil(kept.len().div_ceil(LONGEST_EXAMPLE));
         for first in kept.clone().step_by(size) {
             let part = first..kept.end.min(first + size);
-            let mut padding =
-                |at_edge: bool| if at_edge && chance(random, 0.6) { random.usize(..35) } else { 0 };
+            let mut padding = |at_edge: bool| {
+                if at_edge && (size < SHORT_CLIP || chance(random, 0.4)) {
+                    random.usize(..40)
+                } else {
+                    0
+                }
+            };
             let (before, after) =
                 (padding(part.start == kept.start), padding(part.end == kept.end));
             let tempo = uniform(random, 0.72..1.22);
@@ -134,7 +143,8 @@ fn examples(
             examples.push(augment(cut(start..start + lead - 5), 1.0, around, random));
         }
     }
-    if let Some(alone) = excerpt(hmms, samples, frames, random) {
+    for phones in [1, 2] {
+        let Some(alone) = excerpt(hmms, samples, frames, phones, random) else { continue };
         let tempo = uniform(random, 0.45..1.0);
         let mut padding = || (random.usize(5..40) as f32 * tempo) as usize;
         examples.push(augment(alone.padded(padding(), padding()), tempo, around, random));
@@ -145,19 +155,19 @@ fn examples(
     examples
 }
 
-/// One or two phones cut out and labelled as a word of their own. Corpora hold few isolated sounds
+/// `count` phones cut out and labelled as a word of their own. Corpora hold few isolated sounds
 /// and syllables, above all from children, yet letters and sounding out consist of them.
 fn excerpt(
     hmms: &Hmms,
     samples: &[f32],
     frames: &[(Context, usize)],
+    count: usize,
     random: &mut Rng,
 ) -> Option<Labelled> {
     let phones: Vec<_> = frames.chunk_by(|a, b| a.0 == b.0 && a.1 <= b.1).collect();
     let is_clear = |phone: &&[(Context, usize)]| {
         phone[0].0.phone > GARBAGE && phone.len() >= LEAST_EXCERPT_FRAMES
     };
-    let count = random.usize(1..=2);
     let places: Vec<_> =
         phones.windows(count).enumerate().filter(|(_, run)| run.iter().all(is_clear)).collect();
     let (at, run) = random.choice(places)?;

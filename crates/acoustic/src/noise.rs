@@ -20,6 +20,8 @@ pub fn chance(random: &mut Rng, probability: f32) -> bool {
 }
 
 pub struct Surroundings {
+    /// The share of examples that get noise. A third as many get a room.
+    pub noisy_share: f32,
     planner: RealFftPlanner<f32>,
     /// Reverberant speech of many voices, end to end and equally loud.
     chatter: Vec<f32>,
@@ -27,9 +29,9 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(recorded: Vec<Vec<f32>>) -> Self {
+    pub fn new(recorded: Vec<Vec<f32>>, noisy_share: f32) -> Self {
         let recorded = recorded.into_iter().filter(|noise| !noise.is_empty()).collect();
-        Self { planner: RealFftPlanner::new(), chatter: Vec::new(), recorded }
+        Self { noisy_share, planner: RealFftPlanner::new(), chatter: Vec::new(), recorded }
     }
 
     pub fn wants_voices(&self) -> bool {

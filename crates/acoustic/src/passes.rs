@@ -5,17 +5,26 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use hornbook_hmm::{
-    Context, DIMENSION, MixtureScores, PhoneGraph, StateGraph, Statistics, forward_backward,
+    Context, DIMENSION, MixtureScores, PhoneGraph, STATES_PER_PHONE, Scorer, StateGraph, StateId,
+    Statistics, best_path, forward_backward,
 };
-use hornbook_signal::HOP;
 
-use crate::features::Normaliser;
+use crate::features::{ENERGY, Normaliser};
+use crate::scores::Scores;
 use crate::{Cache, Emissions, Error, Model};
 
 /// In unscaled log-likelihood. It is the beam of Kaldi's alignment, and widens when it fails.
 const BEAM: f32 = 100.0;
 /// Posteriors up to this are not accumulated.
 const LEAST_POSTERIOR: f32 = 1e-3;
+/// In log probability, as is the cost of calling a loud frame background.
+const ALIGNMENT_BEAM: f32 = 16.0;
+const LOUD_BACKGROUND_COST: f32 = 1.5;
+/// In nats of energy: a frame starts to be loud this far above the noise and no further below the
+/// level, and is wholly so after the ramp.
+const ABOVE_NOISE: f32 = 1.5;
+const BELOW_LEVEL: f32 = 7.0;
+const RAMP: f32 = 4.0;
 
 /// A cached recording and what was said in it.
 pub struct Transcribed {
@@ -46,6 +55,32 @@ pub fn accumulate(
     Ok(statistics)
 }
 
+/// Scores that count against background on frames well above the recording's noise. Left alone,
+/// background learns to swallow whatever the phones fit badly, such as a drawn-out "sss".
+struct LoudIsSpeech {
+    scores: Scores,
+    costs: Vec<f32>,
+}
+
+impl LoudIsSpeech {
+    fn new(scores: Scores, features: &[f32], most: f32) -> Self {
+        let energies: Vec<f32> = features.chunks(DIMENSION).map(|frame| frame[ENERGY]).collect();
+        let mut sorted = energies.clone();
+        sorted.sort_unstable_by(f32::total_cmp);
+        let noise = sorted.get(sorted.len() / 20).copied().unwrap_or(0.0);
+        let quiet = (noise + ABOVE_NOISE).max(-BELOW_LEVEL);
+        let costs = energies.iter().map(|energy| most * ((energy - quiet) / RAMP).clamp(0.0, 1.0));
+        Self { scores, costs: costs.collect() }
+    }
+}
+
+impl Scorer for LoudIsSpeech {
+    fn score(&mut self, frame: usize, state: StateId) -> f32 {
+        let cost = if state.index() < STATES_PER_PHONE { self.costs[frame] } else { 0.0 };
+        self.scores.score(frame, state) - cost
+    }
+}
+
 pub struct Alignment {
     features: Vec<f32>,
     /// For each frame, the phone and the position in it.
@@ -59,18 +94,23 @@ pub fn align(
     recording: &Transcribed,
     cancelled: &AtomicBool,
 ) -> Result<Option<Alignment>, Error> {
-    let (frames, features) = match model.emissions {
-        Emissions::Mixtures(_) => {
-            let features = cache.features(recording.key)?;
-            (features.len() / DIMENSION, features)
-        }
+    let features = cache.features(recording.key)?;
+    let scores = match model.emissions {
+        Emissions::Mixtures(_) => model.score(&features, cancelled)?,
         Emissions::Network(_) => {
-            let samples = cache.samples(recording.key)?;
-            (samples.len() / HOP, Normaliser::default().bands(&samples))
+            model.score(&Normaliser::default().bands(&cache.samples(recording.key)?), cancelled)?
         }
     };
-    let graph = model.expand(&recording.graph)?;
-    let path = model.score(&features, cancelled)?.best_path(&graph, 0..frames, BEAM, cancelled)?;
+    let mut scorer =
+        LoudIsSpeech::new(scores, &features, LOUD_BACKGROUND_COST / model.acoustic_scale);
+    let (graph, frames) = (model.expand(&recording.graph)?, features.len() / DIMENSION);
+    let path = best_path(
+        &graph,
+        &mut scorer,
+        0..frames,
+        ALIGNMENT_BEAM / model.acoustic_scale,
+        cancelled,
+    )?;
     let frames = path.map(|path| path.states.iter().map(|&state| graph.context(state)).collect());
     Ok(frames.map(|frames| Alignment { features, frames }))
 }

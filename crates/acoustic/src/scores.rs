@@ -41,7 +41,7 @@ impl Scores {
         with_scorer!(self, scorer => search.advance(scorer, frames));
     }
 
-    fn score(&mut self, frame: usize, state: StateId) -> f32 {
+    pub fn score(&mut self, frame: usize, state: StateId) -> f32 {
         with_scorer!(self, scorer => scorer.score(frame, state))
     }
 

@@ -1,11 +1,14 @@
 //! A small time-delay neural network that classifies frames, and its training.
 //!
-//! It takes one step for every three frames. A linear layer reads nine frames; residual blocks
-//! each normalise, rectify and convolve three steps; a last layer gives the classes' logits.
+//! It takes one step for every three frames. The first layer and the first residual blocks slide
+//! over frequency, so that a pattern learnt on one voice is known on a higher one. The later blocks
+//! convolve whole steps, and a last layer gives the classes' logits. Every layer but the first
+//! normalises and rectifies its input.
 
 mod activation;
 mod layout;
 mod network;
+mod optimiser;
 mod training;
 
 pub use layout::{Layout, STRIDE};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hornbook_vector::{Level, Rows, Shape, add_product};
 
 use crate::activation::{activate, log_softmax};
-use crate::layout::{Layer, TAPS};
+use crate::layout::{Layer, PATCH, PATCH_STRIDE, TAPS};
 use crate::{Layout, STRIDE};
 
 pub struct Network {
@@ -22,12 +22,11 @@ pub(crate) struct Reading {
     pub hidden: Vec<f32>,
     /// The layer's input, padded at both ends for its taps.
     pub input: Vec<f32>,
-    pub stride: usize,
 }
 
 impl Reading {
     pub fn rows(&self, layer: &Layer, tap: usize) -> Rows<'_> {
-        Rows { data: &self.input[tap * layer.dilation * self.stride..], stride: self.stride }
+        Rows { data: &self.input[tap * layer.dilation * layer.inputs..], stride: layer.inputs }
     }
 }
 
@@ -71,42 +70,59 @@ impl Network {
         recordings: &[&[f32]],
         mut keep: impl FnMut(Reading),
     ) -> (Vec<f32>, Vec<Range<usize>>) {
-        let Layout { features: dimension, width, .. } = self.layout;
-        let gap = self.layout.dilations.iter().fold(TAPS - 1, |gap, &dilation| gap.max(dilation));
-        let (mut frames, mut places) = (Vec::new(), Vec::new());
+        let gap = self.layout.dilations.iter().copied().fold(1, usize::max);
+        let first = &self.layers[0];
+        let step_size = first.patches * first.inputs;
+        let (mut input, mut places) = (Vec::new(), Vec::<Range<usize>>::new());
         for features in recordings {
-            let first = frames.len() / (STRIDE * dimension);
-            places.push(first..first + self.steps(features));
-            // The first layer reads a step to each side, where the edge frames repeat.
-            frames.extend(features[..dimension].repeat(STRIDE));
-            frames.extend_from_slice(features);
-            let missing = (first + self.steps(features) + gap) * STRIDE - frames.len() / dimension;
-            frames.extend(features[features.len() - dimension..].repeat(missing));
+            let start = places.last().map_or(0, |place| place.end + gap);
+            places.push(start..start + self.steps(features));
+            input.resize(start * step_size, 0.0);
+            self.add_patches(features, &mut input);
         }
-        let steps = places.last().map_or(0, |place| place.end);
-        let mut reading = Reading { hidden: Vec::new(), input: frames, stride: STRIDE * dimension };
+        let steps = input.len() / step_size;
+        let mut reading = Reading { hidden: Vec::new(), input };
         let mut stream = Vec::new();
         for (layer, next) in self.layers.iter().zip(1..) {
-            stream = self.parameters[layer.bias()].repeat(steps);
+            let shape =
+                Shape { rows: steps * layer.patches, depth: layer.inputs, columns: layer.outputs };
+            stream = self.parameters[layer.bias()].repeat(shape.rows);
             if layer.taps > 1 {
                 stream.iter_mut().zip(&reading.hidden).for_each(|(sum, skipped)| *sum += skipped);
             }
-            let shape = Shape { rows: steps, depth: layer.inputs, columns: layer.outputs };
             for tap in 0..layer.taps {
                 let weights = &self.parameters[layer.tap(tap)];
                 add_product(self.level, reading.rows(layer, tap), weights, &mut stream, shape);
             }
             keep(std::mem::take(&mut reading));
-            if let Some(Layer { dilation, .. }) = self.layers.get(next) {
+            if let Some(&Layer { dilation, inputs: width, .. }) = self.layers.get(next) {
+                let step_size = stream.len() / steps;
                 for pair in places.windows(2) {
-                    stream[pair[0].end * width..pair[1].start * width].fill(0.0);
+                    stream[pair[0].end * step_size..pair[1].start * step_size].fill(0.0);
                 }
-                let mut input = vec![0.0; (steps + 2 * dilation) * width];
+                let mut input = vec![0.0; stream.len() + 2 * dilation * width];
                 activate(self.level, &stream, width, &mut input[dilation * width..]);
-                reading = Reading { hidden: std::mem::take(&mut stream), input, stride: width };
+                reading = Reading { hidden: std::mem::take(&mut stream), input };
             }
         }
         log_softmax(self.level, &mut stream, self.layout.outputs());
         (stream, places)
+    }
+
+    /// What the first layer reads: each step's frames and its neighbours', patch by patch. Past
+    /// the ends, the edge frames repeat.
+    fn add_patches(&self, features: &[f32], input: &mut Vec<f32>) {
+        let dimension = self.layout.features;
+        let last = features.len() / dimension - 1;
+        for step in 0..self.steps(features) {
+            let starts: [usize; TAPS * STRIDE] = std::array::from_fn(|at| {
+                (step * STRIDE + at).saturating_sub(STRIDE).min(last) * dimension
+            });
+            for patch in 0..self.layers[0].patches {
+                for start in starts {
+                    input.extend_from_slice(&features[start + patch * PATCH_STRIDE..][..PATCH]);
+                }
+            }
+        }
     }
 }

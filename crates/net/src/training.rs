@@ -1,16 +1,11 @@
-//! Cross-entropy training with AdamW.
+//! Cross-entropy training.
 
 use hornbook_vector::*;
 
 use crate::activation::{add_gradient, exponentiate};
 use crate::network::Reading;
+use crate::optimiser::Optimiser;
 use crate::{Network, STRIDE};
-
-const MOMENTUM: f32 = 0.9;
-const POWER_DECAY: f32 = 0.99;
-const WEIGHT_DECAY: f32 = 0.05;
-/// Keeps the power of a gradient that is always zero clear of zero, and of slow denormals.
-const LEAST_POWER: f32 = 1e-18;
 
 /// Frames with a class for each.
 pub struct Example {
@@ -29,38 +24,31 @@ pub struct Trainer {
     /// Each tap's matrix, transposed, in the place that it has among the parameters.
     transposed: Vec<f32>,
     gradient: Vec<f32>,
-    momentum: Vec<f32>,
-    power: Vec<f32>,
+    optimiser: Optimiser,
     pub progress: Progress,
 }
 
 impl Trainer {
-    /// `power` is each gradient's running mean square: zeros at first, then what `finish` gave.
-    pub fn new(network: Network, power: Vec<f32>) -> Self {
-        assert_eq!(power.len(), network.parameters.len());
-        let zeros = vec![0.0; power.len()];
-        let mut trainer = Self {
+    pub fn new(network: Network) -> Self {
+        let size = network.parameters.len();
+        Self {
+            optimiser: Optimiser::new(size, network.level),
             network,
-            transposed: zeros.clone(),
-            gradient: zeros.clone(),
-            momentum: zeros,
-            power,
+            transposed: vec![0.0; size],
+            gradient: vec![0.0; size],
             progress: Progress::default(),
-        };
-        trainer.transpose_weights();
-        trainer
+        }
     }
 
-    /// The parameters and the gradients' power.
-    pub fn finish(self) -> (Vec<f32>, Vec<f32>) {
-        (self.network.parameters, self.power)
+    pub fn into_parameters(self) -> Vec<f32> {
+        self.network.parameters
     }
 
-    /// Moves the parameters once, by the mean gradient over the examples' steps.
+    /// Moves the parameters once, by the examples' gradient.
     pub fn learn(&mut self, examples: &[Example], learning_rate: f32) {
         self.add_gradient(examples);
-        let frames: usize = examples.iter().map(|example| example.classes.len()).sum();
-        self.update(STRIDE as f32 / frames as f32, learning_rate);
+        let Network { layers, parameters, .. } = &mut self.network;
+        self.optimiser.update(layers, parameters, &mut self.gradient, learning_rate);
     }
 
     /// A step's target is its frames' classes, in equal shares.
@@ -85,12 +73,13 @@ impl Trainer {
         for pair in places.windows(2) {
             errors[pair[0].end * outputs..pair[1].start * outputs].fill(0.0);
         }
+        self.transpose_weights();
         self.backward(&readings, errors);
     }
 
     fn backward(&mut self, readings: &[Reading], mut errors: Vec<f32>) {
         let Network { layout, layers, level, .. } = &self.network;
-        let (steps, width) = (errors.len() / layout.outputs(), layout.width);
+        let steps = errors.len() / layout.outputs();
         for (layer, reading) in layers.iter().zip(readings).rev() {
             for row in errors.chunks_exact(layer.outputs) {
                 self.gradient[layer.bias()]
@@ -98,7 +87,8 @@ impl Trainer {
                     .zip(row)
                     .for_each(|(sum, error)| *sum += error);
             }
-            let shape = Shape { rows: layer.inputs, depth: steps, columns: layer.outputs };
+            let shape =
+                Shape { rows: layer.inputs, depth: steps * layer.patches, columns: layer.outputs };
             for tap in 0..layer.taps {
                 let gradient = &mut self.gradient[layer.tap(tap)];
                 add_transposed_product(*level, reading.rows(layer, tap), &errors, gradient, shape);
@@ -106,14 +96,15 @@ impl Trainer {
             if reading.hidden.is_empty() {
                 break;
             }
+            let width = layer.inputs;
             let mut passed = vec![0.0; reading.input.len()];
             let rows = Rows { data: &errors, stride: layer.outputs };
-            let shape = Shape { rows: steps, depth: layer.outputs, columns: width };
+            let shape = Shape { rows: steps * layer.patches, depth: layer.outputs, columns: width };
             for tap in 0..layer.taps {
                 let passed = &mut passed[tap * layer.dilation * width..];
                 add_product(*level, rows, &self.transposed[layer.tap(tap)], passed, shape);
             }
-            // A block's errors also skip past it; the last layer's do not.
+            // A block's errors also skip past it; other layers' do not.
             if layer.taps == 1 {
                 errors = vec![0.0; steps * width];
             }
@@ -125,20 +116,6 @@ impl Trainer {
                 &mut errors,
             );
         }
-    }
-
-    fn update(&mut self, scale: f32, learning_rate: f32) {
-        let moments = self.momentum.iter_mut().zip(&mut self.power);
-        let parameters = self.network.parameters.iter_mut().zip(&mut self.gradient).zip(moments);
-        dispatch!(self.network.level, _ => {
-            for ((parameter, sum), (momentum, power)) in parameters {
-                let gradient = std::mem::take(sum) * scale;
-                *momentum += (1.0 - MOMENTUM) * (gradient - *momentum);
-                *power += (1.0 - POWER_DECAY) * (gradient * gradient + LEAST_POWER - *power);
-                *parameter -= learning_rate * (*momentum / power.sqrt() + WEIGHT_DECAY * *parameter);
-            }
-        });
-        self.transpose_weights();
     }
 
     fn transpose_weights(&mut self) {
@@ -164,17 +141,16 @@ mod tests {
     use crate::Layout;
 
     fn layout() -> Layout {
-        Layout { features: 4, width: 64, dilations: vec![1, 2], classes: 5 }
+        Layout { features: 12, patch_blocks: 2, width: 64, dilations: vec![1, 2], classes: 5 }
     }
 
     fn trainer(parameters: Vec<f32>, level: Level) -> Trainer {
-        let power = vec![0.0; parameters.len()];
-        Trainer::new(Network::new(layout(), parameters, level).unwrap(), power)
+        Trainer::new(Network::new(layout(), parameters, level).unwrap())
     }
 
     fn example(frames: usize) -> Example {
         let mut random = fastrand::Rng::with_seed(1);
-        let features = (0..frames * 4).map(|_| random.f32() * 2.0 - 1.0).collect();
+        let features = (0..frames * 12).map(|_| random.f32() * 2.0 - 1.0).collect();
         Example { features, classes: (0..frames).map(|frame| (frame / 6 % 5) as u16).collect() }
     }
 
@@ -215,7 +191,7 @@ mod tests {
             (trainer(layout().random_parameters(2), Level::new()), example(60));
         for _ in 0..60 {
             trainer.progress = Progress::default();
-            trainer.learn(std::slice::from_ref(&example), 0.003);
+            trainer.learn(std::slice::from_ref(&example), 0.01);
         }
         assert!(trainer.progress.log_likelihood / trainer.progress.frames > -0.05);
     }

@@ -14,6 +14,7 @@ use crate::job::{coded, guard};
 
 #[napi(object)]
 pub struct NetworkSettings {
+    pub patch_blocks: u32,
     pub width: u32,
     pub dilations: Vec<u32>,
     /// The power of a state's prior by which its probability is divided.
@@ -43,7 +44,13 @@ pub struct AcousticTensors {
 impl NetworkSettings {
     pub fn layout(&self, states: usize) -> Layout {
         let dilations = self.dilations.iter().map(|&dilation| dilation as usize).collect();
-        Layout { features: BANDS, width: self.width as usize, dilations, classes: states }
+        Layout {
+            features: BANDS,
+            patch_blocks: self.patch_blocks as usize,
+            width: self.width as usize,
+            dilations,
+            classes: states,
+        }
     }
 }
 

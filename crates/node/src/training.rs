@@ -56,8 +56,8 @@ pub struct ContextStatistics {
 pub struct LessonPlan {
     pub network: NetworkSettings,
     pub parameters: Float32Array,
-    pub power: Float32Array,
     pub noises: Vec<String>,
+    pub noisy_share: f64,
     pub first_rate: f64,
     pub last_rate: f64,
     pub seed: u32,
@@ -66,7 +66,6 @@ pub struct LessonPlan {
 #[napi(object)]
 pub struct Taught {
     pub parameters: Float32Array,
-    pub power: Float32Array,
     pub counts: Float64Array,
     pub frames: f64,
     pub log_likelihood: f64,
@@ -193,21 +192,19 @@ impl Model {
         let network = Network::new(layout, plan.parameters.to_vec(), self.level);
         let network =
             network.ok_or_else(|| coded("MODEL", "the network's parameters are out of range"))?;
-        let power = plan.power.to_vec();
         let lessons = Lessons {
             recordings: recordings(&shard)?,
             noises: plan.noises.iter().map(|key| parse_key(key)).collect::<Result<_>>()?,
+            noisy_share: plan.noisy_share as f32,
             learning_rates: (plan.first_rate as f32, plan.last_rate as f32),
             seed: plan.seed.into(),
         };
         spawn(env, cancel, move |cancelled| {
             let taught =
-                acoustic::teach(&teacher, Trainer::new(network, power), &cache, lessons, cancelled);
-            let acoustic::Taught { parameters, power, counts, progress } =
-                taught.map_err(engine_error)?;
+                acoustic::teach(&teacher, Trainer::new(network), &cache, lessons, cancelled);
+            let acoustic::Taught { parameters, counts, progress } = taught.map_err(engine_error)?;
             Ok(Taught {
                 parameters: Float32Array::new(parameters),
-                power: Float32Array::new(power),
                 counts: Float64Array::new(counts),
                 frames: progress.frames,
                 log_likelihood: progress.log_likelihood,
