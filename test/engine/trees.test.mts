@@ -114,28 +114,6 @@ test('selection finds the columns that matter, in order, on any number of thread
   t.deepEqual((await select({ maxColumns: 1 })).steps, selection.steps.slice(0, 1));
 });
 
-test('boosted trees fit, repeat with a seed and explain themselves', async (t) => {
-  const { columns, target } = planted();
-  const grow = (seed: number) =>
-    trees.growBoostedTrees(columns, target, {
-      rounds: 60,
-      shrinkage: 0.2,
-      maxDepth: 2,
-      rowShare: 0.5,
-      columnShare: 0.75,
-      seed,
-    });
-  const model = await grow(1);
-  const row = [1, 0, 5, 0];
-  const prediction = trees.predictBoosted(model, row);
-  t.true(Math.abs(prediction - 23.5) < 0.3);
-  const { baseline, byColumn } = trees.explainBoosted(model, row);
-  t.true(Math.abs(byColumn.reduce((sum, part) => sum + part, baseline) - prediction) < 1e-9);
-  t.true([1.5, 0, 10, 0].every((part, column) => Math.abs(byColumn[column] - part) < 0.5));
-  t.deepEqual(await grow(1), model);
-  t.notDeepEqual(await grow(2), model);
-});
-
 test('tying sends an unheard context with its class, and spends leaves where they gain most', async (t) => {
   const means = [0, 0, null, 9, 9, 0, 0, null, 1, 1];
   const tie = (leaves: number) =>
@@ -196,7 +174,6 @@ test('a tree survives a model file, and a damaged one is refused', async (t) => 
 
 test('bad input is refused with its cause', async (t) => {
   const column = numeric([1, 2]);
-  const boosting = { rounds: 1, shrinkage: 1, maxDepth: 1 };
   const refusals: [() => Promise<unknown>, RegExp][] = [
     [() => trees.growRegressionTree([], []), /columns/],
     [() => trees.growRegressionTree([numeric([])], []), /rows/],
@@ -204,11 +181,6 @@ test('bad input is refused with its cause', async (t) => {
     [() => trees.growRegressionTree([column], [1, NaN]), /NaN in row 1/],
     [() => trees.growClassificationTree([column], Uint8Array.of(1)), /differ in length/],
     [() => trees.selectFeatures([column], [1, 2], { heldOut: Uint8Array.of(0, 0) }), /held-out/],
-    [() => trees.growBoostedTrees([column], [1, 2], { ...boosting, rowShare: 0 }), /shares/],
-    [
-      () => trees.growBoostedTrees([categorical([1, 2])], [1, 2], { ...boosting, monotone: [1] }),
-      /monotone/,
-    ],
     [
       () =>
         trees.tieStates({
@@ -228,6 +200,8 @@ test('bad input is refused with its cause', async (t) => {
 
 test('growing can be cancelled', async (t) => {
   const { columns, target } = planted();
-  const options = { rounds: 1e9, shrinkage: 0.1, maxDepth: 3, signal: AbortSignal.timeout(20) };
-  await t.throwsAsync(trees.growBoostedTrees(columns, target, options), { code: 'CANCELLED' });
+  const stop = new AbortController();
+  const growing = trees.growRegressionTree(columns, target, { signal: stop.signal });
+  stop.abort();
+  await t.throwsAsync(growing, { code: 'CANCELLED' });
 });

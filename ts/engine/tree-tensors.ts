@@ -2,12 +2,11 @@
 
 import { HornbookError } from '../errors.js';
 import type { Tensor } from './model-file.js';
-import type { BoostedTrees, ClassificationTree, RegressionTree, Tree } from './tree-walk.js';
+import type { ClassificationTree, RegressionTree, Tree } from './tree-walk.js';
 
 interface Kinds {
   regression: RegressionTree;
   classification: ClassificationTree;
-  boosted: BoostedTrees;
 }
 
 const TESTS = {
@@ -21,7 +20,6 @@ const TESTS = {
 const ARRAYS = {
   regression: { ...TESTS, count: Uint32Array, mean: Float32Array, deviation: Float32Array },
   classification: { ...TESTS, label: Uint8Array },
-  boosted: { ...TESTS, roots: Uint32Array, value: Float32Array },
 };
 
 /** The tree's arrays as `name.child`, `name.column` and so on. */
@@ -30,11 +28,8 @@ export function treeToTensors(tree: Kinds[keyof Kinds], name: string): Record<st
 }
 
 /** Why a walk could loop, leave the arrays or meet nonsense, or null if it cannot. */
-function faultOf(
-  tree: Tree & Partial<RegressionTree & BoostedTrees>,
-  columns: number,
-): string | null {
-  const { categories, roots, ...byNode } = tree;
+function faultOf(tree: Tree & Partial<RegressionTree>, columns: number): string | null {
+  const { categories, ...byNode } = tree;
   const nodes = tree.child.length;
   if (nodes === 0 || Object.values(byNode).some((array) => array.length !== nodes)) {
     return 'its arrays differ in length';
@@ -48,8 +43,7 @@ function faultOf(
     if (end < categoriesStart || end > categories.length) return `node ${node} has no valid test`;
     categoriesStart = end;
   }
-  if (roots?.some((root) => root >= nodes)) return 'a root is missing';
-  for (const values of [tree.threshold, tree.mean, tree.deviation, tree.value]) {
+  for (const values of [tree.threshold, tree.mean, tree.deviation]) {
     if (values && !values.every(Number.isFinite)) return 'a value is not a number';
   }
   if (tree.count?.includes(0) || tree.deviation?.some((deviation) => deviation < 0)) {

@@ -26,12 +26,6 @@ export interface ClassificationTree extends Tree {
   label: Uint8Array;
 }
 
-/** Many trees in one set of arrays. A prediction is the sum of their leaves' values. */
-export interface BoostedTrees extends Tree {
-  roots: Uint32Array;
-  value: Float32Array;
-}
-
 /** One value for each column that the tree was grown on, in the same order. */
 export type Row = ArrayLike<number>;
 
@@ -62,37 +56,15 @@ function next(tree: Tree, node: number, row: Row): number {
   return tree.child[node] + (passes(tree, node, row) ? 0 : 1);
 }
 
-export function leafOf(tree: Tree, row: Row, root = 0): number {
-  let node = root;
+export function leafOf(tree: Tree, row: Row): number {
+  let node = 0;
   while (tree.child[node] !== 0) node = next(tree, node, row);
   return node;
 }
 
 /** The nodes that a row visits: the root first, its leaf last. */
-export function pathOf(tree: Tree, row: Row, root = 0): number[] {
-  const path = [root];
-  for (let node = root; tree.child[node] !== 0; path.push(node)) node = next(tree, node, row);
+export function pathOf(tree: Tree, row: Row): number[] {
+  const path = [0];
+  for (let node = 0; tree.child[node] !== 0; path.push(node)) node = next(tree, node, row);
   return path;
-}
-
-export function predictBoosted(trees: BoostedTrees, row: Row): number {
-  return trees.roots.reduce((sum, root) => sum + trees.value[leafOf(trees, row, root)], 0);
-}
-
-/** A prediction as a baseline plus how far the tests on each column moved it. */
-export function explainBoosted(
-  trees: BoostedTrees,
-  row: Row,
-): { baseline: number; byColumn: Float64Array } {
-  const byColumn = new Float64Array(row.length);
-  let baseline = 0;
-  for (const root of trees.roots) {
-    baseline += trees.value[root];
-    const path = pathOf(trees, row, root);
-    for (let step = 1; step < path.length; step++) {
-      const parent = path[step - 1];
-      byColumn[trees.column[parent]] += trees.value[path[step]] - trees.value[parent];
-    }
-  }
-  return { baseline, byColumn };
 }

@@ -2,7 +2,7 @@
 
 import type { WorkOptions } from '../progress.js';
 import { native, runJob } from './native.js';
-import type { BoostedTrees, ClassificationTree, RegressionTree } from './tree-walk.js';
+import type { ClassificationTree, RegressionTree } from './tree-walk.js';
 
 export * from './tree-tensors.js';
 export * from './tree-walk.js';
@@ -119,40 +119,6 @@ export async function selectFeatures(
     options.onProgress?.({ stage: 'choosing features', done: steps.length, total: maxColumns });
   }
   return { baselineError, steps };
-}
-
-export interface BoostOptions extends GrowOptions {
-  rounds: number;
-  /** The share of each tree's correction that is applied. */
-  shrinkage: number;
-  maxDepth: number;
-  /** The shares of the rows and of the columns that each tree sees. The defaults are 1. */
-  rowShare?: number;
-  columnShare?: number;
-  seed?: number;
-  /** For each column: 1 if a larger number may never lower the prediction, -1 if never raise it, or 0. */
-  monotone?: readonly number[];
-}
-
-/** Gradient boosting on squared error. */
-export async function growBoostedTrees(
-  columns: readonly Column[],
-  target: ArrayLike<number>,
-  options: BoostOptions,
-): Promise<BoostedTrees> {
-  const { rounds, shrinkage, rowShare = 1, columnShare = 1, seed = 0 } = options;
-  const monotone = [...(options.monotone ?? columns.map(() => 0))];
-  const boosting = { rounds, shrinkage, rowShare, columnShare, seed, monotone };
-  const { tests, ...values } = await runJob(options.signal, (cancel) =>
-    native.growBoostedTrees(
-      toNative(columns),
-      new Float64Array(target),
-      limitsOf(options),
-      boosting,
-      cancel,
-    ),
-  );
-  return { ...tests, ...values };
 }
 
 export interface TieOptions {

@@ -177,43 +177,6 @@ impl ColumnJudge {
     }
 }
 
-#[napi(object)]
-pub struct Boosting {
-    pub rounds: u32,
-    pub shrinkage: f64,
-    pub row_share: f64,
-    pub column_share: f64,
-    pub seed: u32,
-    pub monotone: Vec<i8>,
-}
-
-#[napi(object)]
-pub struct BoostedTrees {
-    pub tests: TreeTests,
-    pub roots: Uint32Array,
-    pub value: Float32Array,
-}
-
-#[napi(ts_return_type = "Promise<BoostedTrees>")]
-pub fn grow_boosted_trees<'env>(
-    env: &'env Env,
-    columns: Vec<TreeColumn>,
-    target: &[f64],
-    limits: TreeLimits,
-    boosting: Boosting,
-    cancel: &Cancel,
-) -> Result<Object<'env>> {
-    let (table, target) = (table_later(&columns), target.to_vec());
-    let Boosting { rounds, shrinkage, row_share, column_share, seed, monotone } = boosting;
-    let boosting =
-        tree::Boosting { rounds, shrinkage, row_share, column_share, seed: seed.into(), monotone };
-    spawn(env, cancel, move |cancelled| {
-        let forest = tree::grow_boosted(&table()?, &target, limits.into(), &boosting, cancelled);
-        let tree::Forest { trees, roots, values } = forest.map_err(to_error)?;
-        Ok(BoostedTrees { tests: trees.into(), roots: roots.into(), value: values.into() })
-    })
-}
-
 #[napi(object, object_to_js = false)]
 pub struct Tying {
     pub statistics: Float64Array,

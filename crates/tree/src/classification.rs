@@ -107,7 +107,6 @@ pub fn grow_classification(
             nodes[at].branch = None;
         }
     }
-    let mut tree = Tree::default();
-    let order = tree.append(table, &nodes);
+    let (tree, order) = Tree::new(table, &nodes);
     Ok((tree, order.iter().map(|&node| answers[node]).collect()))
 }

@@ -1,7 +1,6 @@
 //! Decision trees. One grower serves every kind: they differ in what a node sums and in the gain
 //! of a split. Results never depend on the number of threads.
 
-mod boosting;
 mod classification;
 mod grow;
 mod histogram;
@@ -12,7 +11,6 @@ mod table;
 mod tree;
 mod tying;
 
-pub use boosting::{Boosting, Forest, grow_boosted};
 pub use classification::grow_classification;
 pub use regression::{Moments, grow_regression};
 pub use selection::Judge;

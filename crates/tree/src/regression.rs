@@ -117,7 +117,6 @@ pub fn grow_regression(
     let mut rows = table.all_rows();
     let nodes = grower.grow(&table.all_columns(), &mut rows)?;
     let moments = moments_of(&nodes, target, &rows);
-    let mut tree = Tree::default();
-    let order = tree.append(table, &nodes);
+    let (tree, order) = Tree::new(table, &nodes);
     Ok((tree, order.iter().map(|&node| moments[node]).collect()))
 }

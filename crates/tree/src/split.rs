@@ -33,13 +33,11 @@ pub(crate) struct Rules<'a> {
     /// Sets of categories to ask about. If given, these and single categories are asked as they
     /// stand; otherwise an unseen category goes to the larger side.
     pub questions: Option<&'a [Codes]>,
-    /// For each column, the sign that the mean must move in as its numbers rise. May be empty.
-    pub monotone: &'a [i8],
 }
 
 impl From<Limits> for Rules<'_> {
     fn from(limits: Limits) -> Self {
-        Self { limits, questions: None, monotone: &[] }
+        Self { limits, questions: None }
     }
 }
 
@@ -123,7 +121,6 @@ impl<'a, S: Statistic> Search<'a, S> {
         &mut self,
         bins: &Bins,
         order: impl Iterator<Item = u8>,
-        allowed: impl Fn(&[f64]) -> bool,
     ) -> Option<(usize, f64, f64)> {
         let mut part = self.statistic.zero();
         let (part, whole) = (part.as_mut(), self.whole());
@@ -131,7 +128,7 @@ impl<'a, S: Statistic> Search<'a, S> {
         for (length, code) in (1..bins.seen.len()).zip(order) {
             add(part, self.sum(bins, code));
             let gain = self.statistic.gain(part, whole);
-            if self.is_better(gain, part[0]) && allowed(part) {
+            if self.is_better(gain, part[0]) {
                 self.bar = gain * MARGIN;
                 best = Some((length, part[0], gain));
             }
@@ -140,12 +137,7 @@ impl<'a, S: Statistic> Search<'a, S> {
     }
 
     fn try_thresholds(&mut self, bins: &Bins) {
-        let whole = self.whole();
-        let sign = f64::from(self.rules.monotone.get(bins.column).copied().unwrap_or(0));
-        let allowed = |low: &[f64]| sign * (whole[1] / whole[0] - low[1] / low[0]) >= 0.0;
-        if let Some((length, count, gain)) =
-            self.best_prefix(bins, bins.seen.iter().copied(), allowed)
-        {
+        if let Some((length, count, gain)) = self.best_prefix(bins, bins.seen.iter().copied()) {
             let last = bins.seen[length - 1].midpoint(bins.seen[length] - 1);
             self.keep(bins, (0..=last).collect(), count, gain);
         }
@@ -198,7 +190,7 @@ impl<'a, S: Statistic> Search<'a, S> {
         }
         keys.sort_unstable();
         let order = keys.iter().map(|&key| key as u8);
-        if let Some((length, count, gain)) = self.best_prefix(bins, order.clone(), |_| true) {
+        if let Some((length, count, gain)) = self.best_prefix(bins, order.clone()) {
             self.keep_categories(bins, order.take(length).collect(), count, gain);
         }
     }

@@ -17,25 +17,25 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Appends the nodes that can be reached, level by level, and returns them in that order.
-    pub(crate) fn append(&mut self, table: &Table, nodes: &[Node]) -> Vec<usize> {
-        let root = self.child.len();
+    /// The nodes that can be reached, level by level, and their old numbers in that order.
+    pub(crate) fn new(table: &Table, nodes: &[Node]) -> (Self, Vec<usize>) {
+        let mut tree = Self::default();
         let mut order = vec![0];
-        while let Some(&node) = order.get(self.child.len() - root) {
+        while let Some(&node) = order.get(tree.child.len()) {
             let (mut first, mut column, mut threshold) = (0, 0, 0.0);
             if let Some((split, child)) = nodes[node].branch {
-                (first, column) = (root + order.len(), split.column);
+                (first, column) = (order.len(), split.column);
                 order.extend([child, child + 1]);
                 match &table.columns[column].cuts {
                     Some(cuts) => threshold = cuts[split.passing.iter().count() - 1],
-                    None => self.categories.extend(split.passing.iter()),
+                    None => tree.categories.extend(split.passing.iter()),
                 }
             }
-            self.child.push(first as u32);
-            self.column.push(column as u16);
-            self.threshold.push(threshold);
-            self.categories_end.push(self.categories.len() as u32);
+            tree.child.push(first as u32);
+            tree.column.push(column as u16);
+            tree.threshold.push(threshold);
+            tree.categories_end.push(tree.categories.len() as u32);
         }
-        order
+        (tree, order)
     }
 }

@@ -222,19 +222,4 @@ proptest! {
             leaves = more;
         }
     }
-
-    #[test]
-    fn boosting_keeps_monotone_columns_monotone((rows, target) in data(0.0..1.0), seed: u64) {
-        let monotone = vec![0, 0, 1, -1];
-        let boosting = Boosting { rounds: 8, shrinkage: 0.5, row_share: 0.8, column_share: 0.75, seed, monotone };
-        let forest = grow_boosted(&table_of(&rows, &[0, 1, 2, 3]), &target, FREE, &boosting, &RUNNING).unwrap();
-        let predict = |row: Row| -> f32 {
-            let leaf = |&root| *path_of(&forest.trees, root, &row).last().unwrap();
-            forest.roots.iter().map(|root| forest.values[leaf(root)]).sum()
-        };
-        for &[a, b, rising, falling] in &rows {
-            prop_assert!(predict([a, b, rising + 1, falling]) >= predict([a, b, rising, falling]));
-            prop_assert!(predict([a, b, rising, falling + 1]) <= predict([a, b, rising, falling]));
-        }
-    }
 }
