@@ -1,0 +1,39 @@
+// Every accuracy figure of the bundled models: npm run bench:accuracy [-- PART...]
+import { ACOUSTIC_PARTS, inScratch } from './acoustic-accuracy.mts';
+import { letterAccuracy, type Measure } from './letters-accuracy.mts';
+import { readingAccuracy } from './reading-accuracy.mts';
+import { scoresAccuracy } from './scores-accuracy.mts';
+
+const corpora = process.env.HORNBOOK_CORPORA;
+if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
+
+function show(measures: readonly Measure[]): void {
+  for (const { measure, value, atLeast = -Infinity, atMost = Infinity } of measures) {
+    const bound = atLeast > -Infinity ? `at least ${atLeast}` : `at most ${atMost}`;
+    const verdict = value >= atLeast && value <= atMost ? 'met' : 'MISSED';
+    const target = atLeast > -Infinity || atMost < Infinity ? `  ${bound}: ${verdict}` : '';
+    console.log(`${measure.padEnd(74)}${value.toFixed(3).padStart(7)}${target}`);
+  }
+}
+
+const parts: Record<string, () => Promise<void>> = {
+  letters: async () => show(await letterAccuracy(corpora)),
+  reading: async () => show(await readingAccuracy()),
+  async scores() {
+    for (const [title, table] of Object.entries(await scoresAccuracy())) {
+      console.log(title);
+      console.table(table);
+    }
+  },
+};
+for (const [name, part] of Object.entries(ACOUSTIC_PARTS)) {
+  parts[name] = async () => show(await inScratch(part, corpora));
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
+if (unknown) throw new Error(`no part "${unknown}": choose from ${Object.keys(parts).join(', ')}`);
+for (const name of chosen) {
+  console.log(`\n## ${name}`);
+  await parts[name]();
+}
