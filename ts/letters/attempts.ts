@@ -1,39 +1,88 @@
-import type { Utterance } from '../engine/utterance.js';
-import { BACKGROUND, bestPaths, type Graph, GraphBuilder } from '../recognition/graph.js';
-import { decibels, peakPower, type Stretch } from './levels.js';
+import { isVowel } from '../language/phones.js';
+import { BACKGROUND, type Graph, GraphBuilder, type Span } from '../recognition/graph.js';
+import { quantile, sum } from '../stats/summary.js';
+import { decibels, framesAround, peakPower, type Stretch } from './levels.js';
 
-/** A shorter silence lies inside an attempt, as the closure in "aitch" does. */
-const SHORTEST_PAUSE = 0.15;
-/** Speech this far below the loudest is someone else's, or a breath. */
-const BACKGROUND_DB = 12;
 const PHONE_WEIGHT = -6;
+/** A silence this long parts two attempts. */
+const PAUSE = 0.12;
+/** Longer than any lull within a letter, such as the closure in "aitch" or the f in "efe". */
+const LONG_PAUSE = 0.35;
+/** Weak consonants lie up to this far from an attempt's loud phones. */
+const MARGIN = 0.25;
+/** The child's phones lie within this much of the loudest, and in this top share of the range. */
+const FOREGROUND = { decibels: 12, share: 0.4 };
+/** A recording with fewer frames round its speech was trimmed, and tells nothing of the noise. */
+const FEWEST_NOISE_FRAMES = 10;
+const SILENCE = 1e-10;
 
-/** Any run of phones, which finds speech without asking what it says. */
+/** What a recording holds, before asking which letter it was. */
+export interface Scene {
+  /** The last attempt with a margin round it; null if nobody spoke. */
+  lastAttempt: Stretch | null;
+  /** The length of all the speech. */
+  speechSeconds: number;
+  /** The level of the noise, against full scale. */
+  noiseDb: number;
+  /** How far the loudest speech stands above the noise. */
+  prominenceDb: number;
+}
+
+/** Any run of phones: it finds speech without asking what it says. */
 export function phoneLoop(model: { phones: readonly string[] }): Graph<string> {
   const builder = new GraphBuilder<string>(model);
-  const { start } = builder;
+  const [hub, final] = [builder.start, builder.node()];
   for (const phone of model.phones) {
-    builder.say(start, start, [phone], phone, phone === BACKGROUND ? 0 : PHONE_WEIGHT);
+    builder.say(hub, hub, [phone], phone, phone === BACKGROUND ? 0 : PHONE_WEIGHT);
   }
-  const final = builder.node();
-  builder.link(start, final);
+  builder.link(hub, final);
   return builder.build(final);
 }
 
-/** Joins speech across short silences, and keeps what is about as loud as the loudest. */
-export function attemptsIn(speech: readonly Stretch[], power: Float32Array): Stretch[] {
-  const runs: Stretch[] = [];
-  for (const { start, end } of speech) {
-    const last = runs.at(-1);
-    if (last && start - last.end < SHORTEST_PAUSE) last.end = end;
-    else runs.push({ start, end });
+type Phone = Pick<Span<string>, 'tag' | 'start' | 'end'>;
+
+/** Groups the loud phones. Softer ones bridge a pause, but are no attempt of their own. */
+function attemptsIn(speech: readonly Phone[], isLoud: (at: number) => boolean): Stretch[] {
+  const bursts: (Stretch & { hasVowel: boolean })[] = [];
+  let paused = false;
+  speech.forEach(({ tag, start, end }, at) => {
+    paused ||= at > 0 && start - speech[at - 1].end >= PAUSE;
+    if (!isLoud(at)) return;
+    const last = bursts.at(-1);
+    if (!last || paused || start - last.end >= LONG_PAUSE) {
+      bursts.push({ start, end, hasVowel: isVowel(tag) });
+    } else {
+      last.end = end;
+      last.hasVowel ||= isVowel(tag);
+    }
+    paused = false;
+  });
+  const attempts: Stretch[] = [];
+  for (const { start, end, hasVowel } of bursts) {
+    const last = attempts.at(-1);
+    if (last && !hasVowel && start - last.end < LONG_PAUSE) last.end = end;
+    else attempts.push({ start, end });
   }
-  const levels = runs.map((run) => decibels(peakPower(power, run)));
-  const loudest = Math.max(...levels);
-  return runs.filter((_, at) => levels[at] > loudest - BACKGROUND_DB);
+  return attempts;
 }
 
-export async function findAttempts(utterance: Utterance, loop: Graph<string>): Promise<Stretch[]> {
-  const [path] = await bestPaths(utterance, [{ graph: loop }]);
-  return attemptsIn(path?.spans.filter(({ tag }) => tag !== BACKGROUND) ?? [], utterance.power);
+/** Reads the best path through `phoneLoop`. Other voices are told from the child's by their level. */
+export function sceneOf(path: readonly Phone[], power: Float32Array): Scene {
+  const speech = path.filter(({ tag }) => tag !== BACKGROUND);
+  const around = framesAround(power, speech);
+  const noise = around.length >= FEWEST_NOISE_FRAMES ? quantile(around, 0.35)! : 0;
+  const noiseDb = decibels(noise + SILENCE);
+  const levels = speech.map((phone) => decibels(peakPower(power, phone) + SILENCE) - noiseDb);
+  const prominenceDb = levels.reduce((most, level) => Math.max(most, level), 0);
+  const least = prominenceDb - Math.min(FOREGROUND.decibels, FOREGROUND.share * prominenceDb);
+  const [last, before] = attemptsIn(speech, (at) => levels[at] > least).toReversed();
+  const earliest = before ? (before.end + last.start) / 2 : 0;
+  return {
+    lastAttempt: last
+      ? { start: Math.max(earliest, last.start - MARGIN), end: last.end + MARGIN }
+      : null,
+    speechSeconds: sum(speech.map(({ start, end }) => end - start)),
+    noiseDb,
+    prominenceDb,
+  };
 }

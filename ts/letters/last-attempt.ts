@@ -1,57 +1,51 @@
 import type { AcousticModel } from '../engine/acoustic.js';
 import type { Utterance } from '../engine/utterance.js';
-import { type Filler, grammarGraph, isFiller } from '../recognition/grammar-graph.js';
-import { parseGrammar } from '../recognition/grammar.js';
-import { bestPaths, type Graph } from '../recognition/graph.js';
-import { findAttempts, phoneLoop } from './attempts.js';
-import { type Dictionaries, distinct, type Entry } from './dictionaries.js';
-import { type Judge, type LetterResult, logistic, resultOf } from './result.js';
+import { scorerOf } from '../reading/checker.js';
+import type { Scene } from './attempts.js';
+import { type Calibration, confidenceIn, likeliestRival, loadCalibrations } from './confidence.js';
+import type { Dictionaries } from './dictionaries.js';
+import { Listener } from './hearing.js';
+import { type Judge, type LetterResult, resultOf } from './result.js';
 import type { LetterTask } from './tasks.js';
 
+/** The share of the speech's samples that may be clipped. */
+const MOST_CLIPPED = 0.1;
+/** Speech that stands less far above the noise cannot be told from it. */
+const LEAST_PROMINENCE_DB = 6;
+/** Noise this near full scale can drown an answer, so hearing none proves nothing. */
+const DROWNING_DB = -26;
+
+/** What makes a recording unfit to judge, if anything. */
+function faultIn({ clippedShare, duration }: Utterance, scene: Scene): string | null {
+  const { lastAttempt, speechSeconds, prominenceDb, noiseDb } = scene;
+  if (clippedShare * duration > MOST_CLIPPED * (speechSeconds || duration)) {
+    return 'the recording is clipped: turn the microphone down';
+  }
+  const isNoisy = lastAttempt ? prominenceDb < LEAST_PROMINENCE_DB : noiseDb > DROWNING_DB;
+  return isNoisy ? 'the recording is too noisy: move the microphone closer' : null;
+}
+
+/** The default verifier: the child's last attempt counts, against every foreseeable wrong answer. */
 export class LastAttemptJudge implements Judge {
   readonly task = 'name';
-  readonly #loop: Graph<string>;
-  readonly #graphs = new Map<string, Graph<Entry | Filler>[]>();
 
-  constructor(
-    private readonly model: AcousticModel,
-    private readonly dictionaries: Dictionaries,
-  ) {
-    this.#loop = phoneLoop(model);
-  }
+  private constructor(
+    private readonly listener: Listener,
+    private readonly calibration: Calibration,
+  ) {}
 
   static async load(model: AcousticModel, dictionaries: Dictionaries): Promise<LastAttemptJudge> {
-    return new LastAttemptJudge(model, dictionaries);
+    const calibrations = await loadCalibrations();
+    return new LastAttemptJudge(new Listener(model, dictionaries), calibrations[scorerOf(model)]);
   }
 
   async judge(utterance: Utterance, task: LetterTask, letter: string): Promise<LetterResult> {
-    const attempts = await findAttempts(utterance, this.#loop);
-    const start = attempts.at(-2)?.end;
-    const graphs = this.#graphsFor(task, letter);
-    const [right, wrong] = await bestPaths(
-      utterance,
-      graphs.map((graph) => ({ graph, start })),
-    );
-    if (attempts.length === 0 || !right || !wrong) {
-      return resultOf(utterance, null, { accepted: false, confidence: 0 });
-    }
-    const confidence = logistic(1 + Math.asinh(right.score - wrong.score));
+    const hearing = await this.listener.hear(utterance, task, letter);
+    const confidence = confidenceIn(hearing, this.calibration);
     const accepted = confidence >= 0.5;
-    const span = (accepted ? right : wrong).spans.find(({ tag }) => !isFiller(tag))!;
-    return resultOf(utterance, { ...span, entry: span.tag as Entry }, { accepted, confidence });
-  }
-
-  #graphsFor(task: LetterTask, letter: string): Graph<Entry | Filler>[] {
-    const key = `${task} ${letter}`;
-    if (!this.#graphs.has(key)) {
-      const { acceptable, errors } = this.dictionaries.of(task, letter);
-      const rivals = distinct([...errors, ...this.dictionaries.recognition(task)], acceptable);
-      const graphOf = (entries: readonly Entry[]): Graph<Entry | Filler> =>
-        grammarGraph(parseGrammar('ANSWER'), this.model, () =>
-          entries.map((tag) => ({ phones: tag.phones, tag })),
-        );
-      this.#graphs.set(key, [graphOf(acceptable), graphOf(rivals)]);
-    }
-    return this.#graphs.get(key)!;
+    const account = accepted ? hearing.right : likeliestRival(hearing, this.calibration);
+    const result = resultOf(utterance, account?.answer ?? null, { accepted, confidence });
+    const fault = faultIn(utterance, hearing.scene);
+    return fault ? { ...result, verdict: 'retry', reason: null, explanation: fault } : result;
   }
 }

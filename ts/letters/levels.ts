@@ -6,44 +6,38 @@ export interface Stretch {
   end: number;
 }
 
-const frameAt = (seconds: number): number => Math.round(seconds * FRAMES_PER_SECOND);
+const PEAK_FRAMES = 8;
 
 export const decibels = (ratio: number): number => 10 * Math.log10(ratio);
 
-/** The mean of the frames' power in the stretches; null if they hold no frame. */
-export function meanPower(power: Float32Array, stretches: readonly Stretch[]): number | null {
-  let [total, count] = [0, 0];
-  for (const { start, end } of stretches) {
-    const frames = power.subarray(frameAt(start), frameAt(end));
-    total += frames.reduce((sum, value) => sum + value, 0);
-    count += frames.length;
-  }
-  return count > 0 ? total / count : null;
+function framesIn(power: Float32Array, { start, end }: Stretch): Float32Array {
+  return power.subarray(Math.round(start * FRAMES_PER_SECOND), Math.round(end * FRAMES_PER_SECOND));
 }
 
-/** What is left of a recording around the stretches, which are in order. */
-export function gapsAround(stretches: readonly Stretch[], power: Float32Array): Stretch[] {
-  const starts = [0, ...stretches.map(({ end }) => end)];
-  const duration = power.length / FRAMES_PER_SECOND;
-  return starts.map((start, at) => ({ start, end: stretches[at]?.start ?? duration }));
+/** The frames that lie outside all the stretches. */
+export function framesAround(power: Float32Array, stretches: readonly Stretch[]): Float32Array {
+  const marked = power.slice();
+  for (const stretch of stretches) framesIn(marked, stretch).fill(-1);
+  return marked.filter((value) => value >= 0);
 }
+
+const average = (frames: Float32Array): number =>
+  frames.reduce((sum, value) => sum + value, 0) / Math.max(1, frames.length);
 
 /** The letter paper's Equation 1, in decibels. Null if either side is empty or digital silence. */
 export function signalToNoise(power: Float32Array, answer: Stretch): number | null {
-  const signal = meanPower(power, [answer]);
-  const noise = meanPower(power, gapsAround([answer], power));
-  return signal && noise ? decibels(signal / noise) : null;
+  const signal = average(framesIn(power, answer));
+  const noise = average(framesAround(power, [answer]));
+  return signal > 0 && noise > 0 ? decibels(signal / noise) : null;
 }
 
-const PEAK_FRAMES = 8;
-
 /** The mean power of a stretch's loudest 80 ms. A click counts for little. */
-export function peakPower(power: Float32Array, { start, end }: Stretch): number {
-  const frames = power.subarray(frameAt(start), frameAt(end));
+export function peakPower(power: Float32Array, stretch: Stretch): number {
+  const frames = framesIn(power, stretch);
   let [window, peak] = [0, 0];
-  frames.forEach((value, at) => {
-    window += value - (at >= PEAK_FRAMES ? frames[at - PEAK_FRAMES] : 0);
+  for (let at = 0; at < frames.length; at++) {
+    window += frames[at] - (at >= PEAK_FRAMES ? frames[at - PEAK_FRAMES] : 0);
     peak = Math.max(peak, window);
-  });
+  }
   return peak / PEAK_FRAMES;
 }

@@ -1,0 +1,60 @@
+// Fits the default letter verifier's confidence: npx tsx models/train-letters.mts [MODEL]
+// It rewrites the part of letter-confidence.json that is for the model's kind.
+import { writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { corpus } from '../bench/scores-data.mts';
+import { AcousticModel } from '../dist/engine/acoustic.js';
+import { bundled } from '../dist/files.js';
+import {
+  CALIBRATION_FILE,
+  confidenceIn,
+  cuesOf,
+  loadCalibrations,
+} from '../dist/letters/confidence.js';
+import { Dictionaries } from '../dist/letters/dictionaries.js';
+import { Listener } from '../dist/letters/hearing.js';
+import { TASKS } from '../dist/letters/tasks.js';
+import { scorerOf } from '../dist/reading/checker.js';
+import { fitLogistic } from '../dist/stats/logistic.js';
+import { sum } from '../dist/stats/summary.js';
+import { readManifest } from '../dist/tables/manifest.js';
+
+const TEMPERATURES = [0.5, 0.7, 1, 1.4, 2, 2.8, 4, 5.6, 8];
+
+function fitAt(trials, temperature) {
+  const cues = trials.map(({ hearing }) => cuesOf(hearing, temperature));
+  const fitted = fitLogistic(
+    cues.map(Object.values),
+    trials.map(({ acceptable }) => acceptable),
+  );
+  const weights = Object.fromEntries(Object.keys(cues[0]).map((name, at) => [name, fitted[at]]));
+  const calibration = { temperature, weights };
+  const losses = trials.map(({ hearing, acceptable }) => {
+    const confidence = confidenceIn(hearing, calibration);
+    return -Math.log(acceptable ? confidence : 1 - confidence);
+  });
+  return { calibration, loss: sum(losses) };
+}
+
+export async function rebuildLetterConfidence(modelPath?: string) {
+  const model = await AcousticModel.load(modelPath);
+  const listener = new Listener(model, await Dictionaries.load());
+  const trials = [];
+  for (const task of TASKS) {
+    for (const row of await readManifest(corpus('letters', `${task}s-train.csv`))) {
+      const hearing = await model.listen(row.audio, {}, (utterance) =>
+        listener.hear(utterance, task, row.letter),
+      );
+      if (hearing.right) trials.push({ hearing, acceptable: row.label === 'accept' });
+    }
+  }
+  const [{ calibration }] = TEMPERATURES.map((temperature) => fitAt(trials, temperature)).toSorted(
+    (a, b) => a.loss - b.loss,
+  );
+  const calibrations = { ...(await loadCalibrations()), [scorerOf(model)]: calibration };
+  const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
+  writeFileSync(bundled(CALIBRATION_FILE), `${JSON.stringify(calibrations, rounded, 2)}\n`);
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1]).href)
+  await rebuildLetterConfidence(process.argv[2]);
