@@ -1,18 +1,19 @@
 import type { Word } from '../language/word.js';
 import { isMonotone, pitchRange } from '../prosody/expression.js';
 import { measures } from '../prosody/measures.js';
+import type { NormedWords } from '../prosody/normed.js';
 import { groupBy } from '../stats/summary.js';
 import type { Hearing } from './listen.js';
 import { markedWord } from './marking.js';
 import { phrasingOf } from './phrasing.js';
 import { earnsCredit, type RatedSentence, type RatedWord, type Reading } from './result.js';
-import type { Scores, SentenceEvidence } from './scores.js';
+import type { Rating, Scores } from './scores.js';
 
 /** Puts what was heard into the form that `rate` returns. */
 export function describeReading(
   text: string,
   printed: readonly Word[],
-  { marks, insertions, tally, duration, normed, sentences }: Hearing,
+  { marks, insertions, tally, duration, normed, sentences, evidence }: Hearing,
   scores: Scores,
 ): Reading {
   const words = printed.map((word): RatedWord => ({
@@ -26,7 +27,7 @@ export function describeReading(
   const midPhrasePauses = phrasing.filter(({ kind }) => kind === 'midPhrasePause').length;
   return {
     ...tally,
-    ...scores.rate(sentences),
+    ...scores.rate(evidence),
     ...measures(reached),
     midPhrasePauses,
     punctuationReadThrough: phrasing.length - midPhrasePauses,
@@ -37,7 +38,7 @@ export function describeReading(
     words,
     insertions,
     sentences: [...groupBy(words, ({ sentence }) => sentence).values()].map((own, at) =>
-      describeSentence(own, sentences.at(at), scores),
+      describeSentence(own, sentences.at(at)?.words ?? [], scores.rate(evidence.slice(at, at + 1))),
     ),
     phrasing,
   };
@@ -45,11 +46,10 @@ export function describeReading(
 
 function describeSentence(
   words: readonly RatedWord[],
-  evidence: SentenceEvidence | undefined,
-  scores: Scores,
+  normed: NormedWords,
+  rated: Rating,
 ): RatedSentence {
-  const normed = evidence?.words ?? [];
-  const { reasons: _, ...rating } = scores.rate(evidence ? [evidence] : []);
+  const { reasons: _, ...rating } = rated;
   const said = words.filter(({ start }) => start !== null).sort((a, b) => a.start! - b.start!);
   return {
     index: words[0].sentence,

@@ -11,6 +11,7 @@ import { groupBy, sum } from '../stats/summary.js';
 import { wordChecker } from './checker.js';
 import type { Mark } from './examiner.js';
 import { checkMarkOptions, mark, type Marking, type MarkOptions } from './marking.js';
+import { evidenceForScores } from './scores-evidence.js';
 import type { SentenceEvidence } from './scores.js';
 
 /** All that was heard in a reading, before it is scored. */
@@ -21,6 +22,8 @@ export interface Hearing extends Marking {
   normed: NormedWords;
   /** The sentences that the reader reached, in order. */
   sentences: SentenceEvidence[];
+  /** The same sentences, as the scores see them. */
+  evidence: SentenceEvidence[];
 }
 
 export function listenTo(
@@ -35,7 +38,9 @@ export function listenTo(
     const attempts = await firstAttempts(utterance, words, marking.marks);
     const normed = await norms.expect(words, attempts, utterance);
     const sentences = evidenceOf(words, marking, normed);
-    return { ...marking, duration: utterance.duration, attempts, normed, sentences };
+    const heard = { ...marking, attempts, sentences };
+    const evidence = await evidenceForScores(utterance, norms, words, heard);
+    return { ...heard, duration: utterance.duration, normed, evidence };
   });
 }
 

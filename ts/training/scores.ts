@@ -43,9 +43,13 @@ export async function hearRows(
       assisted,
       signal: options.signal,
     });
-    const sentences = featuresOf(hearing.sentences);
-    if (sentences.length === 0) throw row.error('none of the text was heard');
-    return [{ id, speaker, targets, sentences, credit: creditOf(hearing.sentences) }];
+    const sentences = featuresOf(hearing.evidence);
+    if (sentences.length === 0) {
+      // Such a reading gets no score, but is no fault in the corpus.
+      options.onLeftOut?.(`${row.where}: none of the text was heard`);
+      return [];
+    }
+    return [{ id, speaker, targets, sentences, credit: creditOf(hearing.evidence) }];
   });
   const rows: HeardRow[] = [];
   for await (const row of heard) rows.push(...row);
