@@ -7,7 +7,7 @@ import { accumulateTask } from './tasks.js';
 const FIRST_STAY = 0.6;
 const MOST_PHONES = 256;
 /** Chosen on speakers set aside from AN4's training set. */
-const MIXTURE_SEARCH = { acousticScale: 0.1, beam: 16 };
+const MIXTURE_SEARCH = { acousticScale: 0.1, beam: 10 };
 
 /** Monophones whose states are all alike, so that the first pass goes by the transcripts alone. */
 export function flatStart(phones: string[], recipe: Recipe): AcousticModel {

@@ -193,10 +193,11 @@ impl<L: Ledger> Frontier<L> {
             kept += usize::from(wanted != 0);
         }
         self.best = best.reduce_max();
-        let mut leaving = 0;
+        let (least, mut leaving) = (self.best - self.beam, 0);
         for at in 0..live.len() {
-            exits[leaving] = exits[at];
-            leaving += usize::from(exits[at].1.score > self.best - self.beam);
+            let (node, exit) = exits[at];
+            exits[leaving] = (node, exit);
+            leaving += usize::from(exit.score > least);
         }
         self.live_phones.truncate(kept);
         leaving

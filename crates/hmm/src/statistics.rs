@@ -77,12 +77,24 @@ impl Statistics {
         let sums = sums.as_chunks_mut::<MOMENTS>().0;
         let mixtures = &*scores.mixtures;
         let mut parts = vec![Lanes::default(); mixtures.size()];
-        let mut occupied = Vec::new();
+        let mut occupied = Occupied {
+            lanes: vec![Lanes::default(); self.states],
+            states: Vec::new(),
+            is_listed: vec![false; self.states],
+        };
         let mut moments = [[0.0; MOMENTS]; LANES];
         let block_of = |occupancy: &Occupancy| occupancy.frame as usize / LANES;
         for occupancies in posteriors.occupancies.chunk_by(|a, b| block_of(a) == block_of(b)) {
             let block = block_of(&occupancies[0]);
-            gather(graph, occupancies, stays, &mut occupied);
+            for occupancy in occupancies {
+                let id = graph.state_id(occupancy.state);
+                occupied.add(id, occupancy, stays);
+                if id.index() >= StateId::FIRST_SPEECH {
+                    let position = occupancy.state as usize % STATES_PER_PHONE;
+                    let garbage = usize::from(GARBAGE.0) * STATES_PER_PHONE + position;
+                    occupied.add(StateId(garbage as u16), occupancy, stays);
+                }
+            }
             dispatch!(mixtures.level, simd => {
                 for (moments, frame) in moments.iter_mut().zip(&frames[block * LANES..]) {
                     moments[0] = 1.0;
@@ -91,8 +103,10 @@ impl Statistics {
                         moments[1 + DIMENSION + feature] = value * value;
                     }
                 }
-                for (state, occupancy) in &occupied {
-                    let (total, _) = mixtures.score(simd, &scores.blocks[block], *state, &mut parts);
+                for state in occupied.states.drain(..) {
+                    occupied.is_listed[state.index()] = false;
+                    let occupancy = std::mem::take(&mut occupied.lanes[state.index()]);
+                    let (total, _) = mixtures.score(simd, &scores.blocks[block], state, &mut parts);
                     let scale = occupancy.load(simd) / total;
                     for (part, sums) in parts.iter().zip(&mut sums[state.index() * mixtures.size()..]) {
                         add_moments(simd, part.load(simd) * scale, least, &moments, sums);
@@ -103,33 +117,23 @@ impl Statistics {
     }
 }
 
-/// Sums one block's occupancies by model state, and counts the stays.
-fn gather(
-    graph: &StateGraph,
-    occupancies: &[Occupancy],
-    stays: &mut [f64],
-    occupied: &mut Vec<(StateId, Lanes)>,
-) {
-    occupied.clear();
-    let garbage = u16::from(GARBAGE.0) * STATES_PER_PHONE as u16;
-    occupied
-        .extend((0..STATES_PER_PHONE as u16).map(|at| (StateId(garbage + at), Lanes::default())));
-    for &Occupancy { frame, state, probability, stayed } in occupancies {
-        let id = graph.state_id(state);
-        let known = occupied.iter().rposition(|&(other, _)| other == id);
-        let own = known.unwrap_or_else(|| {
-            occupied.push((id, Lanes::default()));
-            occupied.len() - 1
-        });
-        let as_garbage =
-            (id.index() >= StateId::FIRST_SPEECH).then_some(state as usize % STATES_PER_PHONE);
-        for at in std::iter::once(own).chain(as_garbage) {
-            let (id, lanes) = &mut occupied[at];
-            lanes.0[frame as usize % LANES] += probability;
-            stays[id.index()] += f64::from(stayed);
+/// One block's occupancies, summed by model state.
+struct Occupied {
+    lanes: Vec<Lanes>,
+    /// The states that the block has met.
+    states: Vec<StateId>,
+    is_listed: Vec<bool>,
+}
+
+impl Occupied {
+    #[inline(always)]
+    fn add(&mut self, id: StateId, occupancy: &Occupancy, stays: &mut [f64]) {
+        if !std::mem::replace(&mut self.is_listed[id.index()], true) {
+            self.states.push(id);
         }
+        self.lanes[id.index()].0[occupancy.frame as usize % LANES] += occupancy.probability;
+        stays[id.index()] += f64::from(occupancy.stayed);
     }
-    occupied.retain(|(_, lanes)| lanes.0 != [0.0; LANES]);
 }
 
 #[inline(always)]

@@ -68,6 +68,7 @@ pub fn mfcc(samples: &[f32], frames: Range<usize>) -> Vec<f32> {
 
 /// Follows each frame of `statics` with its deltas and delta-deltas: slopes fitted over two frames
 /// on each side, with the first and last frames repeated.
+#[inline(always)]
 pub fn with_deltas(statics: &[f32], dimension: usize) -> Vec<f32> {
     let frames = statics.len() / dimension;
     let width = 3 * dimension;
