@@ -1,17 +1,19 @@
 import { isVowel } from '../language/phones.js';
 import { BACKGROUND, type Graph, GraphBuilder, type Span } from '../recognition/graph.js';
 import { quantile, sum } from '../stats/summary.js';
-import { decibels, framesAround, peakPower, type Stretch } from './levels.js';
+import { decibels, framesAround, partsAbove, peakPower, type Stretch } from './levels.js';
 
 const PHONE_WEIGHT = -6;
 /** A silence this long parts two attempts. */
-const PAUSE = 0.12;
+const PAUSE = 0.1;
 /** Longer than any lull within a letter, such as the closure in "aitch" or the f in "efe". */
 const LONG_PAUSE = 0.35;
 /** Weak consonants lie up to this far from an attempt's loud phones. */
 const MARGIN = 0.25;
 /** The child's phones lie within this much of the loudest, and in this top share of the range. */
 const FOREGROUND = { decibels: 12, share: 0.4 };
+/** Sound that fails either of these ratios of power is a pause. */
+const AUDIBLE = { overNoise: 2, underPeak: 0.001 };
 /** A recording with fewer frames round its speech was trimmed, and tells nothing of the noise. */
 const FEWEST_NOISE_FRAMES = 10;
 const SILENCE = 1e-10;
@@ -42,12 +44,13 @@ export function phoneLoop(model: { phones: readonly string[] }): Graph<string> {
 type Phone = Pick<Span<string>, 'tag' | 'start' | 'end'>;
 
 /** Groups the loud phones. Softer ones bridge a pause, but are no attempt of their own. */
-function attemptsIn(speech: readonly Phone[], isLoud: (at: number) => boolean): Stretch[] {
+function attemptsIn(speech: readonly Phone[], isLoud: (phone: Phone) => boolean): Stretch[] {
   const bursts: (Stretch & { hasVowel: boolean })[] = [];
   let paused = false;
-  speech.forEach(({ tag, start, end }, at) => {
+  speech.forEach((phone, at) => {
+    const { tag, start, end } = phone;
     paused ||= at > 0 && start - speech[at - 1].end >= PAUSE;
-    if (!isLoud(at)) return;
+    if (!isLoud(phone)) return;
     const last = bursts.at(-1);
     if (!last || paused || start - last.end >= LONG_PAUSE) {
       bursts.push({ start, end, hasVowel: isVowel(tag) });
@@ -68,21 +71,27 @@ function attemptsIn(speech: readonly Phone[], isLoud: (at: number) => boolean): 
 
 /** Reads the best path through `phoneLoop`. Other voices are told from the child's by their level. */
 export function sceneOf(path: readonly Phone[], power: Float32Array): Scene {
-  const speech = path.filter(({ tag }) => tag !== BACKGROUND);
-  const around = framesAround(power, speech);
-  const noise = around.length >= FEWEST_NOISE_FRAMES ? quantile(around, 0.35)! : 0;
-  const noiseDb = decibels(noise + SILENCE);
-  const levels = speech.map((phone) => decibels(peakPower(power, phone) + SILENCE) - noiseDb);
-  const prominenceDb = levels.reduce((most, level) => Math.max(most, level), 0);
-  const least = prominenceDb - Math.min(FOREGROUND.decibels, FOREGROUND.share * prominenceDb);
-  const [last, before] = attemptsIn(speech, (at) => levels[at] > least).toReversed();
+  const phones = path.filter(({ tag }) => tag !== BACKGROUND);
+  const around = framesAround(power, phones);
+  const noise = SILENCE + (around.length >= FEWEST_NOISE_FRAMES ? quantile(around, 0.35)! : 0);
+  const peak = phones.reduce((most, phone) => Math.max(most, peakPower(power, phone)), noise);
+  const prominenceDb = decibels(peak / noise);
+
+  // A model draws its phones out across a short pause, so the power decides where they stop.
+  const audible = Math.max(AUDIBLE.overNoise * noise, AUDIBLE.underPeak * peak);
+  const speech = phones.flatMap((phone) =>
+    partsAbove(power, phone, audible).map((part) => ({ ...part, tag: phone.tag })),
+  );
+  const range = Math.min(FOREGROUND.decibels, FOREGROUND.share * prominenceDb);
+  const isLoud = (phone: Phone): boolean => decibels(peak / peakPower(power, phone)) < range;
+  const [last, before] = attemptsIn(speech, isLoud).toReversed();
   const earliest = before ? (before.end + last.start) / 2 : 0;
   return {
     lastAttempt: last
       ? { start: Math.max(earliest, last.start - MARGIN), end: last.end + MARGIN }
       : null,
-    speechSeconds: sum(speech.map(({ start, end }) => end - start)),
-    noiseDb,
+    speechSeconds: sum(phones.map(({ start, end }) => end - start)),
+    noiseDb: decibels(noise),
     prominenceDb,
   };
 }

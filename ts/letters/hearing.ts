@@ -1,5 +1,5 @@
 import type { AcousticModel } from '../engine/acoustic.js';
-import { FRAMES_PER_SECOND } from '../engine/search.js';
+import { FRAMES_PER_SECOND, type TimedPhone } from '../engine/search.js';
 import type { Utterance } from '../engine/utterance.js';
 import { HornbookError } from '../errors.js';
 import {
@@ -9,7 +9,7 @@ import {
   GraphBuilder,
   type Path,
 } from '../recognition/graph.js';
-import { groupBy } from '../stats/summary.js';
+import { groupBy, sum } from '../stats/summary.js';
 import { phoneLoop, type Scene, sceneOf } from './attempts.js';
 import { type Dictionaries, distinct, type Entry } from './dictionaries.js';
 import type { Answer } from './result.js';
@@ -39,16 +39,19 @@ export interface Rival extends Account {
   prior: number;
 }
 
+/** The right answer's account, with how far it falls below the model's best state for each frame. */
+export interface RightAccount extends Account {
+  /** The shortfall of its worst phone, a frame. */
+  weakestPhone: number;
+  /** The whole shortfall of the background round it, which is large if more was said: "beach". */
+  leftover: number;
+}
+
 /** How well the right answer, and each wrong one, explains the last attempt. */
 export interface Hearing {
   scene: Scene;
   /** Null if nobody spoke, or too briefly for the right answer. */
-  right:
-    | (Account & {
-        /** How far its worst phone falls below the model's best state, in each frame. */
-        weakestPhone: number;
-      })
-    | null;
+  right: RightAccount | null;
   rivals: Rival[];
 }
 
@@ -65,11 +68,16 @@ function accountOf({ score, spans }: Path<Entry | null>): Account {
   return { score, answer: span ? { entry: span.tag, start: span.start, end: span.end } : null };
 }
 
-function weakestPhoneIn({ spans }: Path<Entry | null>): number {
-  const shortfalls = spans
-    .find(({ tag }) => tag)!
-    .phones.map(({ score, bestScore, start, end }) => (score - bestScore!) / (end - start));
-  return Math.min(...shortfalls) / FRAMES_PER_SECOND;
+function rightAccountOf(path: Path<Entry | null>): RightAccount {
+  const shortfall = ({ score, bestScore }: TimedPhone): number => bestScore! - score;
+  const frames = ({ start, end }: TimedPhone): number => (end - start) * FRAMES_PER_SECOND;
+  const said = path.spans.flatMap(({ tag, phones }) => (tag ? phones : []));
+  const around = path.spans.flatMap(({ tag, phones }) => (tag ? [] : phones));
+  return {
+    ...accountOf(path),
+    weakestPhone: Math.max(...said.map((phone) => shortfall(phone) / frames(phone))),
+    leftover: sum(around.map(shortfall)),
+  };
 }
 
 /** Finds the child's last attempt, and scores every answer on that stretch alone. */
@@ -110,7 +118,7 @@ export class Listener {
     }
     return {
       scene,
-      right: best && { ...accountOf(best), weakestPhone: weakestPhoneIn(best) },
+      right: best && rightAccountOf(best),
       rivals,
     };
   }

@@ -41,3 +41,16 @@ export function peakPower(power: Float32Array, stretch: Stretch): number {
   }
   return peak / PEAK_FRAMES;
 }
+
+/** The parts of a stretch whose power exceeds `least`. */
+export function partsAbove(power: Float32Array, stretch: Stretch, least: number): Stretch[] {
+  const frames = framesIn(power, stretch);
+  const timeOf = (at: number): number => stretch.start + at / FRAMES_PER_SECOND;
+  const parts: Stretch[] = [];
+  for (let at = 0; at < frames.length; at++) {
+    if (frames[at] <= least) continue;
+    if (frames[at - 1] > least) parts.at(-1)!.end = timeOf(at + 1);
+    else parts.push({ start: timeOf(at), end: timeOf(at + 1) });
+  }
+  return parts;
+}
