@@ -1,17 +1,14 @@
-// The public API. Importing it must stay cheap, because every command starts here: what only a
+// The public API. Importing it must stay cheap, because commands start here: what only a
 // long call needs is loaded by that call, through `lazy`.
 
-export { type ErrorCode, HornbookError } from './errors.js';
+export * from './light.js';
 export type { Progress, WorkOptions } from './progress.js';
 
 export { Lexicon } from './language/lexicon.js';
 export type { Break, Pronunciation, SpokenWord, Word } from './language/word.js';
 export { Decoder, type DecoderOptions, type Decoding } from './recognition/decode.js';
 
-export { isTablePath } from './tables/formats.js';
 export type { ManifestInput } from './tables/manifest.js';
-export { type Cell, readTable, rowsOf, type Table, writeTable } from './tables/table.js';
-export { readText } from './tables/text.js';
 
 export type { ClusterOptions } from './jobs/runner.js';
 export type { WorkerOptions } from './jobs/worker.js';
@@ -47,12 +44,6 @@ export type { LetterFindings } from './experiments/letters/findings.js';
 export type { LetterStudy, LetterStudyOptions } from './experiments/letters/study.js';
 export type { LetterResult, Reason } from './letters/result.js';
 export type { LetterTask } from './letters/tasks.js';
-export {
-  LetterVerifier,
-  type LetterVerifierFiles,
-  type VerifyAllOptions,
-  type VerifyOptions,
-} from './letters/verifier.js';
 export const experimentLetters = lazy(
   async () => (await import('./experiments/letters/study.js')).experimentLetters,
 );

@@ -1,40 +1,14 @@
 #!/usr/bin/env node
-import { addCheck } from './check.js';
-import { addDecode } from './decode.js';
-import { addAlign } from './align.js';
-import { addExperimentLetters } from './experiment-letters.js';
-import { addExperimentProsody } from './experiment-prosody.js';
-import { addInspect } from './inspect.js';
-import { addTrainAcoustic } from './train-acoustic.js';
-import { addTrainProsody } from './train-prosody.js';
-import { addTrainScores } from './train-scores.js';
-import { addRate } from './rate.js';
-import { addWorker } from './worker.js';
-import { command, createProgram, run } from './program.js';
+import type * as Commands from './commands.js';
+import { createProgram, run } from './program.js';
 import { addVerify } from './verify.js';
 
 const program = createProgram();
-// Commands, in the order that --help lists them.
 addVerify(program);
-addRate(program);
-addDecode(program);
-addAlign(program);
-addCheck(program);
-
-const train = command(program, 'train', 'train a model on your own recordings', [
-  'hornbook train acoustic corpus.csv --out acoustic.model',
-]);
-addTrainAcoustic(train);
-addTrainProsody(train);
-addTrainScores(train);
-
-const experiment = command(program, 'experiment', "repeat one of the two papers' studies", [
-  'hornbook experiment letters --train train.csv --test test.csv --out study',
-]);
-addExperimentLetters(experiment);
-addExperimentProsody(experiment);
-
-addWorker(program);
-addInspect(program);
+// Loading the other commands would take `verify` longer than its own work does.
+if (process.argv[2] !== 'verify') {
+  const { addCommands }: typeof Commands = require('./commands.js');
+  addCommands(program);
+}
 
 void run(program);

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import { isTablePath, readText, type WorkOptions } from '../index.js';
+import type { WorkOptions } from '../index.js';
+import { isTablePath, readText } from '../light.js';
 import { usageError } from './program.js';
 import { showProgress } from './progress.js';
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { HornbookError } from '../index.js';
+import { HornbookError } from '../light.js';
 import { warn } from './print.js';
 
 const STATUS = { failed: 1, usage: 2, interrupted: 130 };

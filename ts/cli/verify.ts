@@ -1,11 +1,6 @@
 import { type Command, Option } from 'commander';
-import {
-  type LetterResult,
-  type LetterTask,
-  LetterVerifier,
-  type LetterVerifierFiles,
-  writeLetterReport,
-} from '../index.js';
+import type { LetterResult, LetterTask } from '../index.js';
+import { LetterVerifier, type LetterVerifierFiles } from '../light.js';
 import { isManifest, option, refuseOptions, refuseOverwrite, workOptions } from './options.js';
 import { deliver, print } from './print.js';
 import { command, usageError } from './program.js';
@@ -76,7 +71,9 @@ async function verifyAll(manifest: string, options: Options): Promise<void> {
     'explanation',
     'error',
   ]);
-  if (options.report) await writeLetterReport(results, options.report, { task });
+  if (!options.report) return;
+  const { writeLetterReport } = await import('../index.js');
+  await writeLetterReport(results, options.report, { task });
 }
 
 export function addVerify(program: Command): void {

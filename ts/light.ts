@@ -1,0 +1,13 @@
+// The part of the public API that a cold `hornbook verify` needs. It loads half as many modules as
+// index.ts, which exports all of it.
+
+export { type ErrorCode, HornbookError } from './errors.js';
+export {
+  LetterVerifier,
+  type LetterVerifierFiles,
+  type VerifyAllOptions,
+  type VerifyOptions,
+} from './letters/verifier.js';
+export { isTablePath } from './tables/formats.js';
+export { type Cell, readTable, rowsOf, type Table, writeTable } from './tables/table.js';
+export { readText } from './tables/text.js';
