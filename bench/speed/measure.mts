@@ -24,18 +24,25 @@ export function cpuClock(): number {
 }
 
 export async function timeCall<T>(work: () => Promise<T>): Promise<Timing & { result: T }> {
+  // Where the collector is exposed, no call pays for the garbage of those before it.
+  globalThis.gc?.();
   const [cpu, wall] = [cpuClock(), performance.now()];
   const result = await work();
   return { cpu: cpuClock() - cpu, wall: (performance.now() - wall) / 1000, result };
 }
 
-export interface Place {
+export interface ProgramOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
+  /** The exit statuses that are no failure. */
+  statuses?: number[];
 }
 
 /** Runs a program to its end. The shell's clock leaves out the cost of starting the shell. */
-export function timeProgram(argv: string[], { cwd, env }: Place = {}): Timing & { stdout: string } {
+export function timeProgram(
+  argv: string[],
+  { cwd, env, statuses = [0] }: ProgramOptions = {},
+): Timing & { stdout: string } {
   const script = 'TIMEFORMAT="%3R %3U %3S"; { time "$@" 2>&4 3>&-; } 4>&2 2>&3';
   const { status, stdout, stderr, output, error } = spawnSync(
     'bash',
@@ -49,7 +56,8 @@ export function timeProgram(argv: string[], { cwd, env }: Place = {}): Timing & 
     },
   );
   if (error) throw error;
-  if (status !== 0) throw new Error(`${argv.join(' ')} failed:\n${stderr.slice(-2000)}`);
+  if (!statuses.includes(status!))
+    throw new Error(`${argv.join(' ')} failed:\n${stderr.slice(-2000)}`);
   const [wall, user, system] = output[3]!.split(' ').map(Number);
   return { cpu: user + system, wall, stdout };
 }
@@ -60,7 +68,13 @@ export function figuresOf(
   work: string,
   env: NodeJS.ProcessEnv,
 ): Record<string, number> {
-  const argv = [process.execPath, '--import=tsx', join(import.meta.dirname, script), work];
+  const argv = [
+    process.execPath,
+    '--expose-gc',
+    '--import=tsx',
+    join(import.meta.dirname, script),
+    work,
+  ];
   return JSON.parse(timeProgram(argv, { cwd: import.meta.dirname, env }).stdout);
 }
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { vectorLevel } from '../../dist/engine/acoustic.js';
 import { demandPocketSphinx, PocketSphinx } from '../peers/pocketsphinx.mts';
-import { hornbookSelection, hornbookTree, lightgbmTree, treeTask, wagonTree } from '../trees.mts';
+import { hornbookSelection, hornbookTree, lightgbmTree, treeTask, wagonTree } from './trees.mts';
 import { rowsIn, spread, wavCopies } from './inputs.mts';
 import {
   digits,

@@ -10,8 +10,16 @@ import { rowsIn, spread } from './inputs.mts';
 
 /** How many rows or recordings go into each input. */
 export const SIZES = {
-  small: { books: 20, passage: 1, sheet: 10, letters: 100, learners: 100, rows: 100 },
-  large: { books: 228, passage: 80, sheet: 100, letters: 779, learners: 620, rows: 100_000 },
+  small: { books: 20, passage: 1, sheet: 10, letters: 100, trials: 60, learners: 100, rows: 100 },
+  large: {
+    books: 228,
+    passage: 80,
+    sheet: 100,
+    letters: 779,
+    trials: 240,
+    learners: 620,
+    rows: 100_000,
+  },
 };
 
 export interface SurveyInputs {
@@ -39,6 +47,7 @@ export async function surveyInputs(
   const write = (name: string, content: string | Buffer): void =>
     writeFileSync(join(folder, name), content);
   const books = await rowsIn('librispeech', 'dev.csv');
+  const letters = await rowsIn('letters', 'names-dev.csv');
   const learners = spread(await rowsIn('speechocean762', 'dev.csv'), sizes.learners);
   const students = [...groupBy(learners, (row) => row.speaker)].map(([speaker, rows]) => ({
     speaker,
@@ -46,7 +55,8 @@ export async function surveyInputs(
   }));
   const tables: Record<string, Row[]> = {
     books: spread(books, sizes.books),
-    letters: spread(await rowsIn('letters', 'names-dev.csv'), sizes.letters),
+    letters: spread(letters, sizes.letters),
+    trials: spread(letters, sizes.trials),
     learners,
     students,
     rows: spread(books, sizes.rows).map((row, at) => ({ ...row, id: `row-${at}` })),

@@ -28,18 +28,21 @@ function describe({ sizes, passage }: SurveyInputs) {
     passage: `${Math.round(passage.samples.length / SAMPLE_RATE)} s`,
     sheet: `${sizes.sheet} letters`,
     letters: `${sizes.letters} clips`,
+    trials: `${sizes.trials} clips`,
     learners: `${sizes.learners} readings`,
     rows: `${sizes.rows.toLocaleString('en')} rows`,
   };
 }
 
 function commands(inputs: SurveyInputs): Result[] {
-  const { books, passage, sheet, letters, learners, rows } = describe(inputs);
+  const { books, passage, sheet, letters, trials, learners, rows } = describe(inputs);
   const time = (name: string, input: string, line: string, ...more: string[]): Result => {
     const [node, cli] = HORNBOOK;
     const preload = ['--require', join(import.meta.dirname, 'busy.cjs')];
     const argv = [node, ...preload, cli, ...line.split(' '), ...more];
-    const { wall } = timeProgram(argv, { cwd: inputs.folder });
+    // `check` ends with 1 when it finds a problem, such as a word that no dictionary has.
+    const statuses = line.startsWith('check') ? [0, 1] : [0];
+    const { wall } = timeProgram(argv, { cwd: inputs.folder, statuses });
     const busy = Number(readFileSync(join(inputs.folder, 'busy.txt'), 'utf8'));
     return { name: `\`${name}\``, input, wall, busy };
   };
@@ -66,7 +69,7 @@ function commands(inputs: SurveyInputs): Result[] {
     batch('train acoustic --from bundled --epochs 1', books, `${train} --from bundled --epochs 1`),
     batch('train prosody', books, 'train prosody books.csv --out norms.model'),
     batch('train scores', learners, 'train scores learners.csv --target total --out out.model'),
-    batch('experiment letters', letters, 'experiment letters --train letters.csv --out letters'),
+    batch('experiment letters', trials, 'experiment letters --train trials.csv --out letters'),
     batch(
       'experiment prosody',
       learners,

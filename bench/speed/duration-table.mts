@@ -1,5 +1,5 @@
 // A seeded, synthetic table shaped like phone durations.
-import type { Column } from '../dist/engine/trees.js';
+import type { Column } from '../../dist/engine/trees.js';
 
 const PHONES = 45;
 /** The phone itself and two on each side. */

@@ -1,13 +1,14 @@
-// Times tree growing beside LightGBM, and stepwise selection beside wagon growing one plain tree.
-// Usage: npx tsx bench/trees.mts [ROWS]. All times are CPU seconds on one thread.
+// Tree growing beside LightGBM, and stepwise selection beside wagon growing one plain tree.
+// All times are CPU seconds on one thread.
 import { execFile } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { growRegressionTree, leafOf, rowOf, selectFeatures } from '../dist/engine/trees.js';
+import { growRegressionTree, leafOf, rowOf, selectFeatures } from '../../dist/engine/trees.js';
 import { CATEGORICAL_COLUMNS, type DurationTable, durationTable } from './duration-table.mts';
+import { timeCall } from './measure.mts';
 
 const run = promisify(execFile);
 const minLeafRows = 20;
@@ -24,15 +25,8 @@ export interface TreeResult {
   trainingError: number;
 }
 
-export function treeTask(rows = 811_418): TreeTask {
+export function treeTask(rows: number): TreeTask {
   return { train: durationTable(rows, 1), test: durationTable(100_000, 2) };
-}
-
-async function timed<T>(work: () => Promise<T>): Promise<{ seconds: number; result: T }> {
-  const start = process.cpuUsage();
-  const result = await work();
-  const { user, system } = process.cpuUsage(start);
-  return { seconds: (user + system) / 1e6, result };
 }
 
 async function inFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -45,7 +39,7 @@ async function inFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
 }
 
 export async function hornbookTree({ train, test }: TreeTask): Promise<TreeResult> {
-  const { seconds, result: tree } = await timed(() =>
+  const { cpu: seconds, result: tree } = await timeCall(() =>
     growRegressionTree(train.columns, train.target, { minLeafRows }),
   );
   const errorOn = ({ columns, target }: DurationTable): number => {
@@ -72,7 +66,7 @@ export async function lightgbmTree(task: TreeTask): Promise<TreeResult> {
       writeFile(join(folder, `${name}.f64`), task[name].target),
     ];
     await Promise.all([...write('train'), ...write('test')]);
-    const driver = fileURLToPath(new URL('peers/lightgbm-tree.py', import.meta.url));
+    const driver = fileURLToPath(new URL('../peers/lightgbm-tree.py', import.meta.url));
     const { stdout } = await run(python, [
       driver,
       folder,
@@ -88,7 +82,7 @@ export async function hornbookSelection({
   train,
 }: TreeTask): Promise<{ seconds: number; chosen: number }> {
   const heldOut = new Uint8Array(train.target.length).fill(1, 0.9 * train.target.length);
-  const { seconds, result } = await timed(() =>
+  const { cpu: seconds, result } = await timeCall(() =>
     selectFeatures(train.columns, train.target, { heldOut, minLeafRows, threads: 1 }),
   );
   return { seconds, chosen: result.steps.length };
@@ -141,15 +135,4 @@ export function wagonTree(
     const total = await runWagon(folder, minLeafRows, Math.ceil(reading + capSeconds));
     return { seconds: total === null ? capSeconds : total - reading, stopped: total === null };
   });
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const task = treeTask(process.argv[2] ? Number(process.argv[2]) : undefined);
-  console.table({ Hornbook: await hornbookTree(task), LightGBM: await lightgbmTree(task) });
-  const { seconds, chosen } = await hornbookSelection(task);
-  console.log(`Hornbook, stepwise selection of ${chosen} columns: ${seconds.toFixed(1)} s`);
-  const wagon = await wagonTree(task, Math.ceil(2 * seconds));
-  console.log(
-    `wagon, one plain tree: ${wagon.stopped ? 'over ' : ''}${wagon.seconds.toFixed(1)} s`,
-  );
 }
