@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use hornbook_hmm::{Segment, Viterbi};
-use hornbook_net::STRIDE;
 use hornbook_signal::{HOP, Resampler, check_samples};
 
 use crate::features::Normaliser;
@@ -65,7 +64,7 @@ impl Live {
         if ready >= done + LEAST_TURN {
             let features = self.model.features(&self.samples, &mut self.normaliser);
             self.model.score(&features, cancelled)?.advance(&mut self.search, done..ready);
-            let spent = ready.saturating_sub(HISTORY) / STRIDE * STRIDE;
+            let spent = ready.saturating_sub(HISTORY);
             self.samples.drain(..spent * HOP);
             self.first_frame += spent;
         }

@@ -50,6 +50,8 @@ impl NetworkScorer {
         features: &[f32],
         cancelled: &AtomicBool,
     ) -> Result<NetworkScores, Error> {
+        let lead = lead_frames(features);
+        let features = &[&features[..BANDS.min(features.len())].repeat(lead), features].concat();
         let (steps, states) = (self.network.steps(features), self.log_priors.len());
         let mut scores = Vec::with_capacity(steps * states);
         for first in (0..steps).step_by(STEPS_AT_ONCE) {
@@ -69,13 +71,22 @@ impl NetworkScorer {
                 ));
             }
         }
-        Ok(NetworkScores { scores, states, last_step: steps.saturating_sub(1) })
+        Ok(NetworkScores { scores, states, lead, last_step: steps.saturating_sub(1) })
     }
+}
+
+/// How many frames to put in front so that a step starts at the loudest frame. Steps then fall on
+/// the same audio however a recording is padded.
+fn lead_frames(features: &[f32]) -> usize {
+    let loudness = features.chunks(BANDS).map(|frame| frame.iter().sum::<f32>());
+    let loudest = loudness.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at);
+    loudest.next_multiple_of(STRIDE) - loudest
 }
 
 pub(crate) struct NetworkScores {
     scores: Vec<i16>,
     states: usize,
+    lead: usize,
     last_step: usize,
 }
 
@@ -83,6 +94,7 @@ impl NetworkScores {
     /// A step is centred on its middle frame; the other two lean towards the neighbouring step.
     #[inline(always)]
     fn rows(&self, frame: usize) -> (usize, usize) {
+        let frame = frame + self.lead;
         let neighbour =
             ((frame + frame % STRIDE * 2).saturating_sub(2) / STRIDE).min(self.last_step);
         (frame / STRIDE * self.states, neighbour * self.states)
