@@ -93,18 +93,14 @@ impl Mixtures {
     ) -> (f32x16<S>, f32x16<S>) {
         let parts = &mut parts[..self.size];
         let gaussians = &self.gaussians[state.index() * self.size..][..self.size];
-        // Four at a time keep both multipliers busy.
-        let (fours, rest) = gaussians.as_chunks::<4>();
-        let (four_parts, rest_parts) = parts.as_chunks_mut::<4>();
-        for (four, parts) in fours.iter().zip(four_parts) {
-            *parts = log_densities(simd, block, four);
-        }
-        for (one, part) in rest.iter().zip(rest_parts) {
-            [*part] = log_densities(simd, block, std::array::from_ref(one));
-        }
-        let mut peak = parts[0].load(simd);
-        for part in &parts[1..] {
-            peak = peak.max(part.load(simd));
+        // As many at a time as the registers hold, to keep both multipliers busy.
+        let mut peak = f32x16::splat(simd, f32::MIN);
+        if S::f32s::LEN == LANES && self.size.is_multiple_of(8) {
+            log_densities::<S, 8>(simd, block, gaussians, parts, &mut peak);
+        } else if self.size.is_multiple_of(4) {
+            log_densities::<S, 4>(simd, block, gaussians, parts, &mut peak);
+        } else {
+            log_densities::<S, 1>(simd, block, gaussians, parts, &mut peak);
         }
         let mut total = f32x16::splat(simd, 0.0);
         for part in parts {
@@ -116,24 +112,31 @@ impl Mixtures {
     }
 }
 
+/// Fills `densities`, `N` Gaussians at a time, and raises `peak` to the highest.
 #[inline(always)]
 fn log_densities<S: Simd, const N: usize>(
     simd: S,
     block: &Block,
-    gaussians: &[Gaussian; N],
-) -> [Lanes; N] {
-    let mut distances = [f32x16::splat(simd, 0.0); N];
-    for (feature, values) in block.iter().enumerate() {
-        let values = values.load(simd);
-        for (distance, gaussian) in distances.iter_mut().zip(gaussians) {
-            let (scale, shift) = gaussian.terms[feature];
-            let deviation = values.mul_add(scale, shift);
-            *distance = deviation.mul_add(deviation, *distance);
+    gaussians: &[Gaussian],
+    densities: &mut [Lanes],
+    peak: &mut f32x16<S>,
+) {
+    for (gaussians, densities) in
+        gaussians.as_chunks::<N>().0.iter().zip(densities.as_chunks_mut::<N>().0)
+    {
+        let mut distances = [f32x16::splat(simd, 0.0); N];
+        for (feature, values) in block.iter().enumerate() {
+            let values = values.load(simd);
+            for (distance, gaussian) in distances.iter_mut().zip(gaussians) {
+                let (scale, shift) = gaussian.terms[feature];
+                let deviation = values.mul_add(scale, shift);
+                *distance = deviation.mul_add(deviation, *distance);
+            }
+        }
+        for at in 0..N {
+            let density = f32x16::splat(simd, gaussians[at].constant) - distances[at];
+            *peak = peak.max(density);
+            densities[at] = density.into();
         }
     }
-    let mut densities = [Lanes::default(); N];
-    for at in 0..N {
-        densities[at] = (f32x16::splat(simd, gaussians[at].constant) - distances[at]).into();
-    }
-    densities
 }
