@@ -38,7 +38,8 @@ function agreement(rows) {
     ];
   });
   const speakers = new Set(rows.map(({ speaker }) => speaker)).size;
-  return { rows: rows.length, speakers, ...Object.fromEntries(figures) };
+  const unscored = rows.filter(({ scores }) => scores.fluency === null).length;
+  return { rows: rows.length, unscored, speakers, ...Object.fromEntries(figures) };
 }
 
 const byGroup = (rows, groups = Object.keys(GROUPS)) =>
@@ -48,6 +49,10 @@ const byGroup = (rows, groups = Object.keys(GROUPS)) =>
 async function fiveFolds(rows, featureSets) {
   const { rows: heard } = await hearRows([await readManifest(rows)], { targets: NAMES });
   const byId = new Map(rows.map((row) => [row.id, row]));
+  const heardIds = new Set(heard.map(({ id }) => id));
+  const unheard = rows
+    .filter(({ id }) => !heardIds.has(id))
+    .map((row) => ({ ...row, scores: { fluency: null, prosodic: null } }));
   const results = [];
   for (const features of featureSets) {
     const scored = heard.map(({ id }) => ({ ...byId.get(id), scores: {} }));
@@ -56,7 +61,7 @@ async function fiveFolds(rows, featureSets) {
       const scores = await heldOutScores(examples, features);
       scores.forEach((score, at) => (scored[at].scores[name] = score));
     }
-    results.push(scored);
+    results.push([...scored, ...unheard]);
   }
   return results;
 }

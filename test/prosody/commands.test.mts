@@ -1,9 +1,17 @@
 import { readFileSync } from 'node:fs';
 import test from 'ava';
+import { AcousticModel } from '../../dist/engine/acoustic.js';
 import { loadSamples } from '../../dist/engine/audio.js';
 import { bundled } from '../../dist/files.js';
-import { prosodyStudy, ReadingRater, readTable, rowsOf, trainProsody } from '../../dist/index.js';
+import {
+  experimentProsody,
+  ReadingRater,
+  readTable,
+  rowsOf,
+  trainProsody,
+} from '../../dist/index.js';
 import { Norms } from '../../dist/prosody/norms.js';
+import { Scores } from '../../dist/reading/scores.js';
 import { example } from '../support/corpora.mts';
 import { hornbook } from '../support/processes.mts';
 import { near } from '../support/prosody.mts';
@@ -127,10 +135,17 @@ test('experiment prosody writes each student, each regression and a report', asy
 test('the study says what is wrong with its tables before it listens', async (t) => {
   const readings = [{ audio: 'lost.wav', text: TEXT, speaker: 'Ana' }];
   const study = (students, more) =>
-    prosodyStudy(readings, { students, outcomes: ['score'], out: 'unused', ...more });
+    experimentProsody(readings, { students, outcomes: ['score'], out: 'unused', ...more });
   const ana = { speaker: 'Ana', score: 1 };
   await t.throwsAsync(study([{ speaker: 'Ben', score: 1 }]), { message: /among the students/ });
   await t.throwsAsync(study([ana, ana]), { message: /row 2: speaker "Ana" has an earlier row/ });
   await t.throwsAsync(study([{ ...ana, score: 'good' }]), { message: /"good", not a number/ });
   await t.throwsAsync(study([ana], { pretests: ['a', 'b'] }), { code: 'USAGE' });
+});
+
+test('the bundled scores were fitted on the bundled acoustic model and norms', async (t) => {
+  const [model, norms] = await Promise.all([AcousticModel.load(), Norms.load()]);
+  for (const rubric of (await Scores.load(model)).rubrics) {
+    t.like(rubric, { acousticModel: model.id, norms: norms.id });
+  }
 });

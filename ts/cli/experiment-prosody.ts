@@ -1,21 +1,17 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { prosodyStudy } from '../index.js';
+import { experimentProsody, type ProsodyStudyOptions } from '../index.js';
 import { option, refuseOverwrite, workOptions } from './options.js';
 import { formatRows, print, warn } from './print.js';
 import { command } from './program.js';
 
-interface Options {
+interface Options extends Pick<ProsodyStudyOptions, 'model' | 'norms' | 'lexicon' | 'threads'> {
   students: string;
   outcome: string[];
   pretest?: string[];
   narrations?: string;
   note?: string;
   out: string;
-  model?: string;
-  norms?: string;
-  lexicon?: string;
-  threads?: number;
   json?: boolean;
 }
 
@@ -43,7 +39,7 @@ export function addExperimentProsody(parent: Command): void {
         refuseOverwrite(input, join(out, 'students.csv'), join(out, 'regressions.csv'));
       }
       const work = { ...workOptions(options), onLeftOut: warn };
-      const { regressions } = await prosodyStudy(manifest, {
+      const { regressions } = await experimentProsody(manifest, {
         ...options,
         ...work,
         outcomes,

@@ -1,16 +1,12 @@
 import type { Command } from 'commander';
-import { trainScores } from '../index.js';
+import { trainScores, type TrainScoresOptions } from '../index.js';
 import { option, refuseOverwrite, workOptions } from './options.js';
 import { formatRows, print, warn } from './print.js';
 import { command } from './program.js';
 
-interface Options {
+interface Options extends Pick<TrainScoresOptions, 'model' | 'norms' | 'lexicon' | 'threads'> {
   target: string[];
   out: string;
-  model?: string;
-  norms?: string;
-  lexicon?: string;
-  threads?: number;
   json?: boolean;
 }
 

@@ -10,13 +10,10 @@ import { type Manifest, type ManifestInput, readManifest } from '../tables/manif
 import { type LeftOutOptions, usableRows } from './left-out.js';
 import { checkEnough, fitRubric, type HeardReading, type Rated } from './scores-rubric.js';
 
-export interface HearOptions extends WorkOptions, LeftOutOptions {
+export interface TrainScoresOptions extends WorkOptions, LeftOutOptions {
   model?: string;
   norms?: string;
   lexicon?: string;
-}
-
-export interface TrainScoresOptions extends HearOptions {
   /** The numeric columns to fit. A row whose cell is empty is passed over. */
   targets: readonly string[];
 }
