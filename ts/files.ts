@@ -8,6 +8,12 @@ export function bundled(name: string): string {
   return join(__dirname, '..', 'models', name);
 }
 
+/** A bare path in place of `load()`'s options would go unread, and the bundled files be used. */
+export function checkFiles(files: object): void {
+  if (typeof files === 'object' && files !== null) return;
+  throw new HornbookError('USAGE', "give load() an object, such as { model: 'my.model' }");
+}
+
 export function fileError(action: string, path: string, error: unknown): HornbookError {
   if (error instanceof HornbookError) return error;
   const { errno } = error as NodeJS.ErrnoException;

@@ -9,6 +9,7 @@ export const SAMPLE_RATE = 16_000;
 export type Audio =
   | string
   | Uint8Array
+  | ArrayBuffer
   | { samples: Float32Array; sampleRate: number }
   | { path: string; start?: number; end?: number };
 
@@ -20,6 +21,7 @@ function isTime(value: unknown): boolean {
 export function toNativeAudio(audio: Audio): native.AudioInput {
   if (typeof audio === 'string') return { path: audio };
   if (types.isUint8Array(audio)) return { bytes: audio };
+  if (types.isArrayBuffer(audio)) return { bytes: new Uint8Array(audio) };
   if (typeof audio === 'object' && audio !== null) {
     if ('samples' in audio) {
       const { samples, sampleRate } = audio;

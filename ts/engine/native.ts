@@ -28,6 +28,12 @@ const NEVER = new native.Cancel();
 function flagOf(signal: AbortSignal): native.Cancel {
   const known = flags.get(signal);
   if (known) return known;
+  if (typeof signal.addEventListener !== 'function') {
+    throw new HornbookError(
+      'USAGE',
+      "signal must be an AbortSignal, such as a controller's signal",
+    );
+  }
   const flag = new native.Cancel();
   signal.addEventListener('abort', () => flag.cancel(), { once: true });
   flags.set(signal, flag);

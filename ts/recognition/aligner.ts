@@ -1,7 +1,7 @@
 import { AcousticModel } from '../engine/acoustic.js';
 import type { Audio } from '../engine/audio.js';
 import { HornbookError } from '../errors.js';
-import { writeAtomically } from '../files.js';
+import { checkFiles, writeAtomically } from '../files.js';
 import { RowTask } from '../jobs/row-task.js';
 import { collect, type Outcome } from '../jobs/rows.js';
 import type { ClusterOptions } from '../jobs/runner.js';
@@ -56,17 +56,16 @@ export class Aligner {
     private readonly files: AlignerFiles,
   ) {}
 
-  static async load({ model, lexicon }: AlignerFiles = {}): Promise<Aligner> {
+  static async load(files: AlignerFiles = {}): Promise<Aligner> {
+    checkFiles(files);
+    const { model, lexicon } = files;
     const loaded = await Promise.all([AcousticModel.load(model), Lexicon.load(lexicon)]);
     return new Aligner(...loaded, { model, lexicon });
   }
 
-  async align(
-    audio: Audio,
-    { text, signal }: { text: string; signal?: AbortSignal },
-  ): Promise<Alignment> {
-    const words = await this.lexicon.read(text);
-    return this.model.listen(audio, { signal }, async (utterance) => ({
+  async align(audio: Audio, options: { text: string; signal?: AbortSignal }): Promise<Alignment> {
+    const words = await this.lexicon.read(options?.text);
+    return this.model.listen(audio, { signal: options.signal }, async (utterance) => ({
       duration: utterance.duration,
       words: (await alignWords(utterance, words)).map(({ word, start, end, parts }) => ({
         index: word.index,

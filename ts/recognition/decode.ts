@@ -99,6 +99,9 @@ export class Decoder {
   ) {}
 
   static async load(options: DecoderOptions): Promise<Decoder> {
+    if (typeof options?.grammar !== 'string' && typeof options?.grammar?.text !== 'string') {
+      throw new HornbookError('USAGE', 'give a grammar: its path, or { text } with the notation');
+    }
     const { grammar: source, wordPenalty = 0 } = options;
     if (!Number.isFinite(wordPenalty)) {
       throw new HornbookError('USAGE', `the word penalty must be a number, not ${wordPenalty}`);

@@ -1,10 +1,14 @@
 import { dirname, posix, resolve } from 'node:path';
+import { HornbookError } from '../errors.js';
 import { type Cell, type Column, columnKey, type Source, STANDARD_COLUMNS } from './columns.js';
 import { isFolder, readCorpusFolder } from './folder.js';
 import { readSource, Records, Row, type TableInput } from './records.js';
 
 /** A table or a corpus folder. The audio paths of a table in memory start at the current folder. */
 export type ManifestInput = TableInput | Manifest;
+
+/** One manifest, or a list of them. */
+export type ManifestInputs = ManifestInput | readonly ManifestInput[];
 
 export type Label = 'accept' | 'reject';
 
@@ -102,7 +106,7 @@ export class ManifestRow extends Row {
 }
 
 /** Reads "0 4 7", "0,4,7" or "[0, 4, 7]"; null for anything else. */
-export function parseIndices(text: string): number[] | null {
+function parseIndices(text: string): number[] | null {
   return /^[\d\s,;[\]]*$/.test(text) ? (text.match(/\d+/g) ?? []).map(Number) : null;
 }
 
@@ -125,6 +129,21 @@ export async function readManifest(
     return new Manifest(input, source, folder, needs);
   }
   return new Manifest(input, await readSource(input, ['audio']), resolve(dirname(input)), needs);
+}
+
+export async function readManifests(
+  inputs: ManifestInputs,
+  options: { needs?: readonly string[] },
+): Promise<Manifest[]> {
+  // An array is either a list of manifests or the rows of one.
+  const list = Array.isArray(inputs) && !inputs.some(isRow) ? inputs : [inputs];
+  if (list.length === 0) throw new HornbookError('USAGE', 'give at least one manifest');
+  return Promise.all(list.map((input) => readManifest(input, options)));
+}
+
+function isRow(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.keys(value).some((name) => columnKey(name) === 'audio');
 }
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');

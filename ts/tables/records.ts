@@ -128,6 +128,12 @@ export class Row {
 export async function readSource(input: TableInput, expected: readonly string[]): Promise<Source> {
   if (typeof input === 'string') return formatOf(input).read(input, expected);
   if (Array.isArray(input) && input.every((row) => typeof row === 'object' && row !== null)) {
+    if (input.some((row) => Reflect.get(row, 'audio') instanceof Object)) {
+      throw new HornbookError(
+        'USAGE',
+        "a row's audio must be a path: give bytes or samples one at a time",
+      );
+    }
     // An empty list has no fields to name its columns by.
     const types = Object.fromEntries(expected.map((name) => [name, 'string' as const]));
     return { columns: columnsFromRows(input, input.length > 0 ? undefined : types) };

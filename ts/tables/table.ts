@@ -19,8 +19,9 @@ export async function readTable(path: string): Promise<Table> {
 }
 
 /** Writes a table in the format that the extension names: the whole file, or none of it. */
-export function writeTable(table: Table, path: string): Promise<void> {
-  return writeParts(partsOf(table), path);
+export async function writeTable(table: Table, path: string): Promise<void> {
+  if (!table?.schema) throw new HornbookError('USAGE', 'give an Arrow table, and then a path');
+  await writeParts(partsOf(table), path);
 }
 
 /** Writes a table that is too large to hold. */

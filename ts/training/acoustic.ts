@@ -6,7 +6,7 @@ import { HornbookError } from '../errors.js';
 import type { ClusterOptions } from '../jobs/runner.js';
 import { Lexicon } from '../language/lexicon.js';
 import type { WorkOptions } from '../progress.js';
-import { type Manifest, type ManifestInput, readManifest } from '../tables/manifest.js';
+import { type Manifest, type ManifestInputs, readManifests } from '../tables/manifest.js';
 import { prepareCorpus } from './corpus.js';
 import type { LeftOutOptions } from './left-out.js';
 import { flatStart } from './mixtures.js';
@@ -29,7 +29,7 @@ export interface TrainAcousticOptions extends WorkOptions, ClusterOptions, LeftO
 
 /** Trains on manifests with `audio` and `text`. The same call resumes a run that was cut short. */
 export async function trainAcoustic(
-  inputs: string | readonly ManifestInput[],
+  inputs: ManifestInputs,
   options: TrainAcousticOptions = {},
 ): Promise<AcousticModel> {
   const { from, noise = [], epochs } = options;
@@ -40,12 +40,7 @@ export async function trainAcoustic(
       : await AcousticModel.load(from === 'bundled' ? undefined : from);
   const withSamples = from === undefined ? first.recipe === 'best' : !!first.settings.network;
   checkOptions(options, withSamples);
-  const manifests = await Promise.all(
-    (typeof inputs === 'string' ? [inputs] : inputs).map((input) =>
-      readManifest(input, { needs: ['text'] }),
-    ),
-  );
-  if (manifests.length === 0) throw new HornbookError('USAGE', 'give at least one manifest');
+  const manifests = await readManifests(inputs, { needs: ['text'] });
 
   const work = options.work ?? defaultWork(options, manifests[0]);
   return TrainingRun.with({ ...options, work }, async (run) => {
@@ -87,6 +82,7 @@ function checkOptions(
   if (epochs !== undefined && !(Number.isInteger(epochs) && epochs >= 1)) {
     refuse(`epochs must be a whole number from 1 up, not ${epochs}`);
   }
+  if (noise !== undefined && !Array.isArray(noise)) refuse('give noise as an array of paths');
   if (!network && (epochs !== undefined || noise?.length)) {
     refuse('noise and epochs are for training a network, which only the best recipe has');
   }
