@@ -5,10 +5,10 @@ import {
   option,
   parseTablePath,
   refuseOptions,
-  refuseOverwrite,
   textOf,
   workOptions,
 } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { deliver, printSaved } from './print.js';
 import { command } from './program.js';
 
@@ -43,7 +43,7 @@ export function addAlign(parent: Command): void {
 }
 
 async function align(input: string, options: Options): Promise<void> {
-  refuseOverwrite(input, options.out);
+  checkOutputs([input], options);
   const batch = isManifest(input);
   if (batch) refuseOptions(options, ['text', 'textFile'], 'a manifest has its own text column');
   const manifest: ManifestInput = batch ? input : [{ audio: input, text: await textOf(options) }];

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { Decoder } from '../index.js';
-import { isManifest, option, refuseOverwrite, workOptions } from './options.js';
+import { isManifest, option, workOptions } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { deliver, print } from './print.js';
 import { command } from './program.js';
 
@@ -20,7 +21,7 @@ function parsePenalty(text: string): number {
 }
 
 async function decode(input: string, options: Options): Promise<void> {
-  refuseOverwrite(input, options.out);
+  checkOutputs([input], options);
   const isBatch = isManifest(input);
   const decoder = await Decoder.load(options);
   const work = workOptions(options);

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { experimentLetters, type LetterFindings, type LetterStudyOptions } from '../index.js';
-import { option, refuseOverwrite, workOptions } from './options.js';
+import { option, workOptions } from './options.js';
+import { refuseOverwrite } from './outputs.js';
 import { print, warn } from './print.js';
 import { command } from './program.js';
 import { letterOption } from './verify.js';

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { experimentProsody, type ProsodyStudyOptions } from '../index.js';
-import { option, refuseOverwrite, workOptions } from './options.js';
+import { option, workOptions } from './options.js';
+import { refuseOverwrite } from './outputs.js';
 import { formatRows, print, warn } from './print.js';
 import { command } from './program.js';
 

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
-import { extname, resolve } from 'node:path';
+import { extname } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { WorkOptions } from '../index.js';
 import { isTablePath, readText } from '../light.js';
+import { isFolder } from './outputs.js';
 import { usageError } from './program.js';
 import { showProgress } from './progress.js';
 
@@ -38,7 +38,7 @@ export function parseCount(text: string): number {
   throw new InvalidArgumentError('Give a whole number from 1 up.');
 }
 
-export function parseSeconds(text: string): number {
+function parseSeconds(text: string): number {
   const seconds = Number(text);
   if (seconds > 0 && Number.isFinite(seconds)) return seconds;
   throw new InvalidArgumentError('Give a number of seconds above 0.');
@@ -55,12 +55,18 @@ export function parseTablePath(path: string): string {
   throw new InvalidArgumentError('End it with .csv, .tsv, .jsonl, .arrow or .parquet.');
 }
 
+/** A slip here would put a page in the place of a recording or a table. */
+export function parseReportPath(path: string): string {
+  if (/\.html?$/i.test(path)) return path;
+  throw new InvalidArgumentError('End it with .html.');
+}
+
 /** Tells a MANIFEST, which is a table or a folder, from AUDIO. */
 export function isManifest(path: string): boolean {
   if (/^\.(xlsx?|ods|numbers)$/i.test(extname(path))) {
     throw usageError(`${path} is a workbook: save its sheet as CSV, and give that`);
   }
-  return isTablePath(path) || (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
+  return isTablePath(path) || isFolder(path);
 }
 
 /** Refuses any of the named options that was given, since it has no meaning for this input. */
@@ -68,12 +74,6 @@ export function refuseOptions(options: object, names: readonly string[], reason:
   const given = names.find((name) => Reflect.get(options, name) !== undefined);
   const flag = given?.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
   if (flag) throw usageError(`leave out --${flag}: ${reason}`);
-}
-
-export function refuseOverwrite(input: string, ...outputs: (string | undefined)[]): void {
-  if (outputs.some((output) => output && resolve(output) === resolve(input))) {
-    throw usageError(`the results would overwrite ${input}: give them another name`);
-  }
 }
 
 export async function textOf(options: { text?: string; textFile?: string }): Promise<string> {

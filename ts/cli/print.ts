@@ -28,7 +28,7 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function formatCell(cell: Cell | undefined): string {
+function formatCell(cell: Cell | undefined): string {
   if (typeof cell === 'number') return `${Number(cell.toFixed(2))}`;
   const text = `${cell ?? '-'}`.replace(/\s+/g, ' ');
   return text.length > WIDEST_CELL ? `${text.slice(0, WIDEST_CELL - 1)}…` : text;

@@ -14,10 +14,11 @@ import {
   option,
   parseTablePath,
   refuseOptions,
-  refuseOverwrite,
+  parseReportPath,
   textOf,
   workOptions,
 } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { deliver, plural, print } from './print.js';
 import { command, usageError } from './program.js';
 import { describeTally, runningRecord } from './running-record.js';
@@ -48,7 +49,11 @@ export function addRate(parent: Command): void {
     .addOption(option.assisted())
     .addOption(option.out())
     .option('--words <table>', "write a row for each of a manifest's words", parseTablePath)
-    .option('--report <file.html>', "write a running record, or a manifest's class report")
+    .option(
+      '--report <file.html>',
+      "write a running record, or a manifest's class report",
+      parseReportPath,
+    )
     .option('--no-audio', 'keep the recording out of the report')
     .addOption(option.model())
     .addOption(option.lexicon())
@@ -61,9 +66,7 @@ export function addRate(parent: Command): void {
     .action((input: string, options: Options) => {
       if (!options.audio && !options.report)
         throw usageError('leave out --no-audio: it is for a --report');
-      for (const file of [input, options.textFile, options.out, options.words]) {
-        if (file) refuseOverwrite(file, options.report);
-      }
+      checkOutputs([input], options);
       return (isManifest(input) ? rateAll : rateOne)(input, options);
     });
 }
@@ -82,8 +85,6 @@ async function rateOne(audio: string, options: Options): Promise<void> {
 
 async function rateAll(manifest: string, options: Options): Promise<void> {
   refuseOptions(options, ['text', 'textFile', 'assisted'], 'a manifest has a column for it');
-  refuseOverwrite(manifest, options.out, options.words);
-  if (options.out) refuseOverwrite(options.out, options.words);
   const rater = await ReadingRater.load(options);
   const work = { ...options, ...workOptions(options) };
   if (!options.words && !options.report)

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { trainAcoustic, type TrainAcousticOptions } from '../index.js';
-import { option, parseCount, refuseOverwrite, workOptions } from './options.js';
+import { option, parseCount, workOptions } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { plural, print, warn } from './print.js';
 import { command } from './program.js';
 
@@ -30,8 +31,8 @@ export function addTrainAcoustic(parent: Command): void {
     .addOption(option.threads())
     .addOption(option.json())
     .action(async (manifests: string[], options: Options) => {
-      const { out, lexicon, noise = [] } = options;
-      for (const input of [...manifests, ...noise, lexicon]) if (input) refuseOverwrite(input, out);
+      const { out } = options;
+      checkOutputs(manifests, options);
       const work = { ...workOptions(options), onLeftOut: warn };
       const model = await trainAcoustic(manifests, { ...options, ...work });
       const { recordings, hours } = model.settings.adaptedOn ?? model.settings.trainedOn!;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { trainProsody } from '../index.js';
-import { option, refuseOverwrite, workOptions } from './options.js';
+import { option, workOptions } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { plural, print, warn } from './print.js';
 import { command } from './program.js';
 
@@ -24,7 +25,7 @@ export function addTrainProsody(parent: Command): void {
     .addOption(option.json())
     .action(async (manifests: string[], options: Options) => {
       const { out, model, lexicon } = options;
-      for (const input of [...manifests, model, lexicon]) if (input) refuseOverwrite(input, out);
+      checkOutputs(manifests, options);
       const work = { ...workOptions(options), onLeftOut: warn };
       const norms = await trainProsody(manifests, { ...work, model, lexicon });
       await norms.save(out);

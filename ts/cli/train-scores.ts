@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { trainScores, type TrainScoresOptions } from '../index.js';
-import { option, refuseOverwrite, workOptions } from './options.js';
+import { option, workOptions } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { formatRows, print, warn } from './print.js';
 import { command } from './program.js';
 
@@ -28,8 +29,7 @@ export function addTrainScores(parent: Command): void {
     .addOption(option.json())
     .action(async (manifests: string[], options: Options) => {
       const { target: targets, out, model, norms, lexicon } = options;
-      for (const input of [...manifests, model, norms, lexicon])
-        if (input) refuseOverwrite(input, out);
+      checkOutputs(manifests, options);
       const work = { ...workOptions(options), onLeftOut: warn };
       const trained = await trainScores(manifests, { ...work, targets, model, norms, lexicon });
       await trained.save(out);

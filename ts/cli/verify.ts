@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { LetterResult, LetterTask } from '../index.js';
 import { LetterVerifier, type LetterVerifierFiles } from '../light.js';
-import { isManifest, option, refuseOptions, refuseOverwrite, workOptions } from './options.js';
+import { isManifest, option, refuseOptions, parseReportPath, workOptions } from './options.js';
+import { checkOutputs } from './outputs.js';
 import { deliver, print } from './print.js';
 import { command, usageError } from './program.js';
 import { describeTally, runningRecord } from './running-record.js';
@@ -39,7 +40,7 @@ function describe({ verdict, explanation, confidence }: LetterResult): string {
 
 async function verifyOne(audio: string, options: Options): Promise<void> {
   const { letter, task } = options;
-  refuseOptions(options, ['out', 'report', 'threads'], 'it is for a manifest of recordings');
+  refuseOptions(options, ['out', 'report'], 'it is for a manifest of recordings');
   if (options.sheet !== undefined) return verifySheet(audio, options.sheet, options);
   refuseOptions(options, ['timeLimit', 'assisted'], 'it is for a --sheet of letters');
   if (letter === undefined) throw usageError('give the letter that was shown, such as --letter b');
@@ -59,7 +60,7 @@ async function verifySheet(audio: string, sheet: string, options: Options): Prom
 async function verifyAll(manifest: string, options: Options): Promise<void> {
   refuseOptions(options, ['sheet', 'timeLimit', 'assisted'], 'it is for one recording of a sheet');
   refuseOptions(options, ['letter'], 'a manifest gives each row\'s in its "letter" column');
-  refuseOverwrite(manifest, options.out, options.report);
+  checkOutputs([manifest], options);
   const verifier = await LetterVerifier.load(options);
   const task = options.task ?? verifier.task;
   const results = await verifier.verifyAll(manifest, { task, ...workOptions(options) });
@@ -90,7 +91,11 @@ export function addVerify(program: Command): void {
     .addOption(option.assisted())
     .addOption(letterOption.task())
     .addOption(option.out())
-    .option('--report <file.html>', 'write an alphabet grid for each speaker in the manifest')
+    .option(
+      '--report <file.html>',
+      'write an alphabet grid for each speaker in the manifest',
+      parseReportPath,
+    )
     .option('--verifier <file>', 'a verifier that `experiment letters` saved')
     .addOption(letterOption.dictionaries())
     .addOption(option.model())
