@@ -57,3 +57,8 @@ test('the command lists the problems, and its status says whether there are any'
   t.like(JSON.parse(good.stdout), { rows: 1, problems: [] });
   t.deepEqual([bad.status, good.status], [1, 0]);
 });
+
+test('a manifest with no rows does not pass', async (t) => {
+  const path = scratch(t, { 'none.csv': 'audio,text\n' })('none.csv');
+  await t.throwsAsync(checkCorpus(path), { code: 'CORPUS', message: /none\.csv has no rows/ });
+});

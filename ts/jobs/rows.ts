@@ -38,7 +38,7 @@ export async function* streamRows<T>(
   const run = (index: number): Promise<Outcome<T>> =>
     outcomeOf(() => work(manifest.row(index)), signal);
   let done = 0;
-  onProgress?.({ stage, done, total });
+  if (total > 0) onProgress?.({ stage, done, total });
   for await (const outcome of inOrder(total, run, options, ROWS_AHEAD)) {
     onProgress?.({ stage, done: ++done, total });
     yield outcome;

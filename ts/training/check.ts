@@ -42,6 +42,7 @@ export async function checkCorpus(
   // Letter trials have no text, but any other corpus needs one.
   const said = given.has('letter') && !given.has('text') ? 'letter' : 'text';
   const manifest = await readManifest(given, { needs: [said] });
+  if (manifest.length === 0) throw new HornbookError('CORPUS', `${manifest.name} has no rows`);
   const lexicon = await Lexicon.load(options.lexicon);
   const firstWithId = new Map<string, number>();
   manifest.ids.forEach((id, index) => firstWithId.has(id) || firstWithId.set(id, index));
