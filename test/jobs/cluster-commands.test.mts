@@ -84,6 +84,29 @@ sameModel('with Redis restarted', async ({ redis, worker, train, midPass }) => {
   return training;
 });
 
+clusterTest('a cluster adapts a network to the same bytes as one machine', async (t) => {
+  const at = scratch(t, smallCorpus(3));
+  const { url } = await startRedis(t);
+  await startWorker(t, url, at());
+  const adapt = async (name, ...more) => {
+    const course = ['--from', 'bundled', '--epochs', '2', '--noise', at('m.wav')];
+    const files = ['--out', at(`${name}.model`), '--work', at(name)];
+    const { status, stderr } = await hornbook(
+      t,
+      'train',
+      'acoustic',
+      at('corpus.csv'),
+      ...course,
+      ...files,
+      ...more,
+    );
+    t.is(status, 0, stderr);
+    return readFileSync(at(`${name}.model`));
+  };
+  const [local, cluster] = await Promise.all([adapt('local'), adapt('cluster', '--redis', url)]);
+  t.true(cluster.equals(local));
+});
+
 for (const command of ['align', 'rate']) {
   clusterTest(`${command} gives the same table on a cluster as on one machine`, async (t) => {
     const at = corpus(t);
