@@ -67,12 +67,46 @@ test('adapting Gaussians leaves the states that heard nothing as they were', asy
   t.notDeepEqual(meansOf(adapted, 'IY'), meansOf(old, 'IY'));
 });
 
+test('a network learns even when all its lessons fit in one round', async (t) => {
+  const at = scratch(t, smallCorpus(3));
+  const old = (await AcousticModel.load()).tensors.parameters;
+  const moved = async (epochs) => {
+    const options = { from: 'bundled', epochs, work: at('work') };
+    const { parameters } = (await trainAcoustic(at('corpus.csv'), options)).tensors;
+    return parameters.reduce((sum, value, place) => sum + Math.abs(value - old[place]), 0);
+  };
+  t.true((await moved(1)) > 0.1 * (await moved(2)));
+});
+
+test('adapting a network goes on from its last round', async (t) => {
+  const at = scratch(t, smallCorpus(3));
+  const train = (more) =>
+    trainAcoustic(at('corpus.csv'), { from: 'bundled', epochs: 3, work: at('work'), ...more });
+  const unbroken = await train();
+  const stop = new AbortController();
+  const interrupt = ({ stage }) => stage === 'epoch 2 of 3' && stop.abort();
+  await t.throwsAsync(train({ signal: stop.signal, onProgress: interrupt }), { code: 'CANCELLED' });
+  const stages = [];
+  t.is((await train({ onProgress: ({ stage }) => stages.push(stage) })).id, unbroken.id);
+  t.true(stages.includes('resuming after epoch 2 of 3'));
+});
+
 test('options that would be ignored, and a corpus mostly of bad rows, are refused', async (t) => {
-  const at = scratch(t, { ...smallCorpus(1), 'bad.csv': 'audio,text\nb.wav,B\nnone.wav,B\n' });
+  const at = scratch(t, {
+    ...smallCorpus(1),
+    'b.csv': 'audio,text\nb.wav,B\n',
+    'bad.csv': 'audio,text\nb.wav,B\nnone.wav,B\n',
+  });
   const train = (...args) =>
     hornbook(t, 'train', 'acoustic', '--out', at('a.model'), '--work', at('work'), ...args);
   t.like(await train(at('corpus.csv'), '--recipe', 'paper', '--epochs', '2'), { status: 2 });
   t.like(await train(at('corpus.csv'), '--recipe', 'paper', '--from', 'bundled'), { status: 2 });
+  t.like(await train(at('corpus.csv'), '--epochs', '1000000000'), { status: 2 });
+  t.regex(
+    (await train(at('b.csv'), '--epochs', '2')).stderr,
+    /too little for a new network: leave out/,
+  );
+  t.regex((await train(at('b.csv'))).stderr, /only Gaussians are trained/);
   const { status, stderr } = await train(at('bad.csv'));
   t.is(status, 1);
   t.regex(stderr, /1 of 2 rows cannot be used.*none\.wav/);

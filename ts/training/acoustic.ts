@@ -13,6 +13,8 @@ import { flatStart } from './mixtures.js';
 import { adapt, bestRecipe, paperRecipe } from './recipes.js';
 import { TrainingRun } from './run.js';
 
+const MOST_EPOCHS = 1000;
+
 export interface TrainAcousticOptions extends WorkOptions, ClusterOptions, LeftOutOptions {
   /** Saves the model here. The checkpoint is kept until that has worked. */
   out?: string;
@@ -79,8 +81,8 @@ function checkOptions(
   if (recipe !== undefined && from !== undefined) {
     refuse('an adapted model keeps its recipe: give a recipe or a model to adapt, not both');
   }
-  if (epochs !== undefined && !(Number.isInteger(epochs) && epochs >= 1)) {
-    refuse(`epochs must be a whole number from 1 up, not ${epochs}`);
+  if (epochs !== undefined && !(Number.isInteger(epochs) && epochs >= 1 && epochs <= MOST_EPOCHS)) {
+    refuse(`epochs must be a whole number from 1 to ${MOST_EPOCHS}, not ${epochs}`);
   }
   if (noise !== undefined && !Array.isArray(noise)) refuse('give noise as an array of paths');
   if (!network && (epochs !== undefined || noise?.length)) {

@@ -43,6 +43,8 @@ export function lessons(course: Course): Step[] {
   }).flat();
   const rounds = chunks(jobs, copies);
   const rateAt = (round: number): number => {
+    // A lone round cannot rise and fall: it would go from a rate of 0 to nearly 0.
+    if (rounds.length === 1) return peakRate / 2;
     const done = round / rounds.length;
     return peakRate * Math.min(done / WARM_UP, 1, 1.25 * (1 - done) + 0.005);
   };

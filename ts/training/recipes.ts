@@ -1,4 +1,5 @@
 import type { AcousticModel } from '../engine/acoustic.js';
+import { HornbookError } from '../errors.js';
 import type { CorpusSize } from './corpus.js';
 import { baumWelch, growMixtures } from './mixtures.js';
 import { blend, enrol, graduate, lessons } from './network.js';
@@ -46,8 +47,24 @@ export async function paperRecipe(run: TrainingRun, flat: AcousticModel): Promis
 export async function bestRecipe(
   run: TrainingRun,
   flat: AcousticModel,
-  { hours, recordings, noises, epochs = clamp(250 / hours, 3, 60) }: RecipeOptions,
+  options: RecipeOptions,
 ): Promise<AcousticModel> {
+  const { hours, recordings, noises, epochs = clamp(250 / hours, 3, 60) } = options;
+  const hasNetwork = hours >= LEAST_NETWORK_HOURS;
+  if (!hasNetwork) {
+    const notice = `under ${60 * LEAST_NETWORK_HOURS} minutes of audio is too little for a new network`;
+    if (options.epochs !== undefined || noises.length > 0) {
+      throw new HornbookError(
+        'CORPUS',
+        `${notice}: leave out noise and epochs, or adapt the bundled model`,
+      );
+    }
+    run.options.onProgress?.({
+      stage: `${notice}, so only Gaussians are trained`,
+      done: 0,
+      total: 0,
+    });
+  }
   const { shards } = run;
   const size = hours < SMALL_CORPUS_HOURS ? SMALL : LARGE;
   const { network } = size;
@@ -58,7 +75,7 @@ export async function bestRecipe(
       ...growMixtures('monophone pass', shards, [5, 3, 2]),
       ...(flat.phones.length <= MOST_TIED_PHONES ? [tieTriphones(shards, states)] : []),
       ...growMixtures('triphone pass', shards, size.triphonePasses),
-      ...(hours >= LEAST_NETWORK_HOURS ? [enrol(network), ...lessons(course)] : []),
+      ...(hasNetwork ? [enrol(network), ...lessons(course)] : []),
     ],
     { model: flat },
     { network, noises },
