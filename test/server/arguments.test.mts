@@ -20,7 +20,8 @@ test('an argument of the wrong type is a usage error, and is never passed over',
     () => trainAcoustic('corpus.csv', { noise: 'room.wav' }),
     () => writeTable([{ id: 1 }], 'rows.csv'),
   ];
-  for (const mistake of mistakes) await t.throwsAsync(mistake, { code: 'USAGE' }, `${mistake}`);
+  for (const mistake of mistakes)
+    await t.throwsAsync(mistake, { code: 'USAGE' }, mistake.toString());
 });
 
 test("an upload's ArrayBuffer serves as a file's bytes", async (t) => {
