@@ -31,8 +31,8 @@ export type { Norms } from './prosody/norms.js';
 export type { ModelSummary } from './report/inspect.js';
 export type { TrainProsodyOptions } from './training/prosody.js';
 export type { ProsodyStudy, ProsodyStudyOptions } from './experiments/prosody/study.js';
-export const prosodyStudy = lazy(
-  async () => (await import('./experiments/prosody/study.js')).prosodyStudy,
+export const experimentProsody = lazy(
+  async () => (await import('./experiments/prosody/study.js')).experimentProsody,
 );
 export type { CombinedScore, Rating, ScoreReason, Scores } from './reading/scores.js';
 export type { TrainScoresOptions } from './training/scores.js';

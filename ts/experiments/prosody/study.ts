@@ -66,7 +66,7 @@ function studentTable(students: readonly Student[], tests: readonly Test[]): Tab
 }
 
 /** The prosody paper's study: rates each student, and predicts their test scores from that. */
-export async function prosodyStudy(
+export async function experimentProsody(
   manifest: ManifestInput,
   options: ProsodyStudyOptions,
 ): Promise<ProsodyStudy> {

@@ -1,0 +1,57 @@
+// Rebuilds the bundled models, each on those before it: npm run train:models [-- NAME...]
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { showProgress } from '../dist/cli/progress.js';
+import { bundled } from '../dist/files.js';
+import { trainAcoustic } from '../dist/index.js';
+import { cmudictEntries, trainLetterToSound } from '../dist/training/letter-to-sound.js';
+import { acousticCorpus } from './acoustic-corpus.mts';
+import { rebuildLetterConfidence } from './train-letters.mts';
+import { rebuildMiscues } from './train-miscues.mts';
+import { rebuildNorms, rebuildScores } from './train-prosody.mts';
+
+const EPOCHS = 24;
+
+const corpora = process.env.HORNBOOK_CORPORA;
+if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
+const scratch = await mkdtemp(join(tmpdir(), 'hornbook-'));
+const reporting = { onProgress: showProgress, onLeftOut: console.error };
+
+const steps: Record<string, () => Promise<unknown>> = {
+  async spelling() {
+    const rules = await trainLetterToSound(await cmudictEntries());
+    await rules.save(bundled('letter-to-sound.model'));
+  },
+  async acoustic() {
+    const { recordings, options } = await acousticCorpus(corpora, scratch);
+    const out = bundled('acoustic.model');
+    await trainAcoustic([recordings], { ...options, ...reporting, epochs: EPOCHS, out });
+  },
+  letters: () => rebuildLetterConfidence(),
+  miscues: () => rebuildMiscues(),
+  /** The same two fits for users' Gaussian models, made on the letter study's baseline. */
+  async gaussians() {
+    const manifests = ['librispeech', 'speechocean762'].map((name) =>
+      join(corpora, name, 'train.csv'),
+    );
+    const out = join(scratch, 'baseline.model');
+    await trainAcoustic(manifests, { ...reporting, recipe: 'paper', out });
+    await rebuildLetterConfidence(out);
+    await rebuildMiscues(out);
+  },
+  norms: () => rebuildNorms(corpora, reporting),
+  scores: () => rebuildScores(corpora, reporting),
+};
+
+try {
+  const chosen = process.argv.slice(2);
+  const unknown = chosen.find((name) => !Object.hasOwn(steps, name));
+  if (unknown)
+    throw new Error(`no model "${unknown}": choose from ${Object.keys(steps).join(', ')}`);
+  for (const [name, step] of Object.entries(steps)) {
+    if (chosen.length === 0 || chosen.includes(name)) await step();
+  }
+} finally {
+  await rm(scratch, { recursive: true });
+}
