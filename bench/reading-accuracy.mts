@@ -12,6 +12,7 @@ import {
   letterSheets,
   passagesOf,
   withNoise,
+  withOthersTexts,
   wordScores,
 } from './reading-data.mts';
 import { corpus, isChild, learners } from './scores-data.mts';
@@ -124,14 +125,9 @@ export async function weakReaderMeasures(rater, passages): Promise<Measure[]> {
   ];
 }
 
-/** Each recording against the text of another speaker's. */
 export async function unrelatedMeasures(rater, name, rows): Promise<Measure[]> {
-  const rated = await rateEach(
-    rows.map(({ audio }, at) => ({
-      audio,
-      text: rows[(at + (rows.length >> 1)) % rows.length].text,
-    })),
-    ({ audio, text }) => rater.rate(audio, { text }),
+  const rated = await rateEach(withOthersTexts(rows), ({ audio, text }) =>
+    rater.rate(audio, { text }),
   );
   const credit = rated.map(({ reading }) => reading.wordsCorrect / reading.words.length);
   return [

@@ -183,3 +183,11 @@ export function asWeakReading({ audio, text, expected }) {
   const altered = text.split('\n').map(alter).join('\n');
   return { audio, text: altered, expected: statuses };
 }
+
+/** Each recording with the text of another speaker's. */
+export function withOthersTexts(rows) {
+  return rows.map(({ audio }, at) => {
+    const { text, expected } = rows[(at + (rows.length >> 1)) % rows.length];
+    return { audio, text, expected: expected.map(() => 'misread') };
+  });
+}

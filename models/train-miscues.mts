@@ -3,7 +3,14 @@
 import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { daleChall } from 'dale-chall';
-import { devMiscues, letterSheets, trainMiscues } from '../bench/reading-data.mts';
+import {
+  asWeakReading,
+  devMiscues,
+  letterSheets,
+  passagesOf,
+  trainMiscues,
+  withOthersTexts,
+} from '../bench/reading-data.mts';
 import { corpus } from '../bench/scores-data.mts';
 import { AcousticModel } from '../dist/engine/acoustic.js';
 import { bundled } from '../dist/files.js';
@@ -14,11 +21,12 @@ import { Checker, loadCalibrations, logOdds, scorerOf } from '../dist/reading/ch
 import { track } from '../dist/reading/marking.js';
 import { loadCommonWords } from '../dist/reading/rivals.js';
 import { fitLogistic } from '../dist/stats/logistic.js';
-import { groupBy, mean, quantile } from '../dist/stats/summary.js';
+import { groupBy, quantile } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 
-/** The share of well-read words that may be marked wrong, on speakers that the model never heard. */
-const FALSE_ALARMS = { words: 0.025, letters: 0.03 };
+/** The two thresholds: the share of matched, well-read dev words that falls below each. */
+const BELOW = { odds: 0.012, overLuck: 0.085 };
+
 /** The cues overlap, and this keeps them from cancelling each other out. */
 const RIDGE = 10;
 
@@ -64,36 +72,41 @@ async function casesIn(rows, model, checker, read) {
   return cases;
 }
 
-async function calibrate(model, rivals, read, { train, dev, falseAlarms }) {
-  const hear = (rows) => casesIn(rows, model, new Checker(model, rivals), read);
-  const devCases = await hear(dev);
-  const matched = [...(await hear(train)), ...devCases].filter(({ cues }) => cues);
+/** Weights from the training cases, and a bias that leaves `share` of the right dev words below 0. */
+function weigh(train, dev, share) {
+  const matched = train.filter(({ cues }) => cues);
   const fitted = fitLogistic(
     matched.map(({ cues }) => [...Object.values(cues), 1]),
     matched.map(({ right }) => right),
     RIDGE,
   );
-  const weights = Object.fromEntries(
-    Object.keys(matched[0].cues).map((name, at) => [name, fitted[at]]),
-  );
-  const odds = devCases
-    .filter(({ right }) => right)
-    .map(({ cues }) => (cues ? logOdds({ ...weights, bias: 0 }, cues) : -Number.MAX_VALUE));
-  // Where the search alone misses too many, a few more must go, or nothing would be checked at all.
-  const unmatched = mean(odds.map((each) => Number(each === -Number.MAX_VALUE)));
-  const bias = -quantile(odds, Math.max(falseAlarms, unmatched + 0.01))!;
-  return { ...weights, bias };
+  const names = Object.keys(matched[0].cues);
+  const weights = { ...Object.fromEntries(names.map((name, at) => [name, fitted[at]])), bias: 0 };
+  const odds = dev.flatMap(({ right, cues }) => (right && cues ? logOdds(weights, cues) : []));
+  return { ...weights, bias: -quantile(odds, share) };
+}
+
+async function calibrate(model, rivals, read, { train, dev }) {
+  const hear = (rows) => casesIn(rows, model, new Checker(model, rivals), read);
+  const unrelated = withOthersTexts(train.filter((_, at) => at % 3 === 0));
+  const [cases, lucky, devCases] = [await hear(train), await hear(unrelated), await hear(dev)];
+  return {
+    odds: weigh(cases, devCases, BELOW.odds),
+    overLuck: weigh([...cases.filter(({ right }) => right), ...lucky], devCases, BELOW.overLuck),
+  };
 }
 
 export async function rebuildMiscues(modelPath?) {
   const [model, lexicon] = await Promise.all([AcousticModel.load(modelPath), Lexicon.load()]);
   const [dictionaries, calibrations] = await Promise.all([Dictionaries.load(), loadCalibrations()]);
   await writeCommonWords(lexicon);
+  const train = await trainMiscues();
+  const weak = (await passagesOf(train)).filter((_, at) => at % 2).map(asWeakReading);
   calibrations.words[scorerOf(model)] = await calibrate(
     model,
     await loadCommonWords(model),
     (text) => lexicon.read(text),
-    { train: await trainMiscues(), dev: await devMiscues(), falseAlarms: FALSE_ALARMS.words },
+    { train: [...train, ...weak], dev: await devMiscues() },
   );
   calibrations.letters[scorerOf(model)] = await calibrate(
     model,
@@ -102,7 +115,6 @@ export async function rebuildMiscues(modelPath?) {
     {
       train: await letterSheets('train'),
       dev: await letterSheets('dev'),
-      falseAlarms: FALSE_ALARMS.letters,
     },
   );
   const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);

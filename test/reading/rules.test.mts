@@ -12,9 +12,17 @@ function steps(script) {
     const start = time;
     time += token.startsWith('+') ? Number(token) : 0.5;
     if (token.startsWith('+')) return [];
-    const index = token === '?' ? null : Number.parseInt(token);
+    const index = token === '?' ? null : Number.parseInt(token, 10);
     const odds = /[x?]/.test(token) ? -Infinity : 12;
-    return { start, end: time, index, match: null, odds, otherVoice: token.endsWith('!') };
+    return {
+      start,
+      end: time,
+      index,
+      match: null,
+      odds,
+      overLuck: odds,
+      otherVoice: token.endsWith('!'),
+    };
   });
 }
 

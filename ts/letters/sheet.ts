@@ -69,8 +69,8 @@ export async function scoreSheet(
   const letters = lettersOf(sheet, dictionaries, task);
   const options = { timeLimit, assisted };
   checkMarkOptions(letters, options);
-  const weights = (await loadCalibrations()).letters[scorerOf(model)];
-  const checker = new Checker(model, letterRivals(dictionaries, task), weights);
+  const calibration = (await loadCalibrations()).letters[scorerOf(model)];
+  const checker = new Checker(model, letterRivals(dictionaries, task), calibration);
   const { tally, marks, insertions } = await model.listen(
     audio,
     { signal, pitch: true },

@@ -17,15 +17,23 @@ export interface Cues {
   goodness: number;
   worst: number;
   onset: number;
+  /** The log of its number of phones. */
+  length: number;
   /** On how many sides other speech runs into it, as when it is only a part of what was said. */
   runOn: number;
 }
 
-/** A word is right if its weighted cues and `bias` add up to more than 0. */
+/** The weighted cues and `bias` add up to log odds. */
 export type Weights = Cues & { bias: number };
 
+/** The weights for each of a step's two odds. */
+export type Calibration = Record<'odds' | 'overLuck', Weights>;
+
 /** The layout of models/miscues.json. The two kinds of acoustic model score on different scales. */
-export type Calibrations = Record<'words' | 'letters', Record<'network' | 'gaussians', Weights>>;
+export type Calibrations = Record<
+  'words' | 'letters',
+  Record<'network' | 'gaussians', Calibration>
+>;
 
 /** A rival may reach this many seconds into the silence on either side. */
 const MARGIN = 0.15;
@@ -52,16 +60,19 @@ export class Checker {
   constructor(
     readonly model: AcousticModel,
     private readonly rivalsOf: Rivals,
-    private readonly weights: Weights,
+    private readonly calibration: Calibration,
   ) {}
 
   /** The steps, with the odds of each match. `offset` is the time at which the utterance starts. */
   async check(utterance: Utterance, steps: readonly Step[], offset = 0): Promise<Step[]> {
     const cues = await this.cues(utterance, steps, offset);
-    return steps.map((step, at) => ({
-      ...step,
-      odds: Math.min(step.odds, ...cues[at].map((part) => logOdds(this.weights, part))),
-    }));
+    return steps.map((step, at) => {
+      if (!step.match) return step;
+      const [odds, overLuck] = [this.calibration.odds, this.calibration.overLuck].map((weights) =>
+        cues[at].map((part) => logOdds(weights, part)),
+      );
+      return { ...step, odds: Math.min(...odds), overLuck: sum(overLuck) };
+    });
   }
 
   /** For each step, the cues of each spoken word in its match. */
@@ -145,6 +156,7 @@ function compare(own: Path<true | null>, rival: Path<unknown> | null): Omit<Cues
     goodness: sum(each) / each.length,
     worst: Math.min(...each),
     onset: each[0],
+    length: Math.log(each.length),
   };
 }
 

@@ -1,4 +1,3 @@
-import { sum } from '../stats/summary.js';
 import { JUMP } from './miscue-graph.js';
 import { asTalk, type Step } from './steps.js';
 
@@ -6,9 +5,6 @@ import { asTalk, type Step } from './steps.js';
 // divided into stretches of reading and of talk, by their evidence: log odds in favour of reading.
 
 export const LUCK = {
-  /** The odds that luck often gives a word of three phones, and how much less for each one more. */
-  odds: 2.75,
-  perPhone: 1,
   /** The most evidence that one word can give. */
   most: 6,
   /** The share of wrong words that a reading may well have. */
@@ -21,10 +17,8 @@ export const LUCK = {
   opening: 1,
 };
 
-function evidenceOf({ odds, match }: Step): number {
-  const phones = sum(match?.parts.map((part) => part.phones.length) ?? []);
-  const ratio =
-    LUCK.wrong + (1 - LUCK.wrong) * Math.exp(odds - LUCK.odds + LUCK.perPhone * (phones - 3));
+function evidenceOf({ overLuck }: Step): number {
+  const ratio = LUCK.wrong + (1 - LUCK.wrong) * Math.exp(overLuck);
   return Math.min(LUCK.most, Math.log(ratio));
 }
 

@@ -1,3 +1,4 @@
+import { BACKGROUND } from '../engine/search.js';
 import { bundled, readBytes } from '../files.js';
 import { ARPABET, isVowel } from '../language/phones.js';
 import type { SpokenWord } from '../language/word.js';
@@ -49,7 +50,14 @@ function neighboursOf(phones: readonly string[]): string[] {
   return neighbours.map((neighbour) => neighbour.slice(1));
 }
 
-/** A word's rivals are the common words that differ from it by one phone. */
+/** The phones one by one, with at least 0.12 seconds of silence between them. */
+function unblended(phones: readonly string[]): Rival[] {
+  const gap = Array<string>(4).fill(BACKGROUND);
+  const apart = phones.flatMap((phone, at) => (at > 0 ? [...gap, phone] : phone));
+  return phones.length > 1 ? [{ phones: apart, weight: 0 }] : [];
+}
+
+/** A word's rivals: the common words that differ from it by one phone, and itself sounded out. */
 export async function loadCommonWords(model: { phones: readonly string[] }): Promise<Rivals> {
   const lines = (await readBytes(bundled('common-words.tsv'))).toString().trimEnd().split('\n');
   const counts = new Map(lines.map((line) => line.split('\t', 2) as [string, string]));
@@ -60,10 +68,11 @@ export async function loadCommonWords(model: { phones: readonly string[] }): Pro
     );
     for (const { phones } of pronunciations) neighbours.delete(phones.join(' '));
     return [...neighbours]
-      .map((key) => ({
+      .map((key): Rival => ({
         phones: key.split(' '),
         weight: FREQUENCY_WEIGHT * Math.log(Number(counts.get(key)) / commonest),
       }))
+      .concat(unblended(pronunciations[0].phones))
       .filter(({ phones }) => phones.every((phone) => model.phones.includes(phone)));
   };
 }

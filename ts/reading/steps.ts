@@ -12,6 +12,8 @@ export interface Step {
   match: Attempt | null;
   /** The log odds that it was the word, less the threshold: above 0 is right. */
   odds: number;
+  /** The log odds that it was the word, against a chance match in other speech. */
+  overLuck: number;
   /** Its pitch is far from the reader's. */
   otherVoice?: boolean;
 }
@@ -23,16 +25,16 @@ export function stepsOf(spans: readonly Span<MiscueTag>[]): Step[] {
   const parts = spans.filter((span): span is Span<WordPart> => !!span.tag && 'word' in span.tag);
   const matches = attemptsOf(parts).map((match): Step => {
     const { start, end, word } = match;
-    return { start, end, index: word.index, match, odds: Infinity };
+    return { start, end, index: word.index, match, odds: Infinity, overLuck: Infinity };
   });
   const others = spans.flatMap(({ tag, start, end }): Step[] => {
     if (!tag || 'word' in tag) return [];
-    return [{ start, end, index: tag.insteadOf?.index ?? null, match: null, odds: -Infinity }];
+    return [{ ...asTalk({ start, end }), index: tag.insteadOf?.index ?? null }];
   });
   return [...matches, ...others].sort((a, b) => a.start - b.start);
 }
 
 /** The same stretch, as speech between words. */
 export function asTalk({ start, end }: Pick<Step, 'start' | 'end'>): Step {
-  return { start, end, index: null, match: null, odds: -Infinity };
+  return { start, end, index: null, match: null, odds: -Infinity, overLuck: -Infinity };
 }
