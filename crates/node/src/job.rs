@@ -1,8 +1,9 @@
 //! Runs work off the event loop, on a pool of our own, so that libuv's threads stay free for files.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
@@ -42,21 +43,52 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     })
 }
 
-/// Starts `work` and returns a promise of its result. `work` must own its inputs.
+type Job = Box<dyn FnOnce() + Send>;
+
+static WAITING: Mutex<VecDeque<Job>> = Mutex::new(VecDeque::new());
+
+/// Starts `work` in its turn and returns a promise of its result. `work` must own its inputs.
 pub fn spawn<'env, T: ToNapiValue + Send + 'static>(
     env: &'env Env,
     cancel: &Cancel,
     work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
 ) -> Result<Object<'env>> {
+    enqueue(env, cancel, work, VecDeque::push_back)
+}
+
+/// As `spawn`, but ahead of the queue, for work that carries on a call. Otherwise calls that came
+/// together would move in step, and all their quick steps would flood the event loop at once.
+pub fn spawn_next<'env, T: ToNapiValue + Send + 'static>(
+    env: &'env Env,
+    cancel: &Cancel,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
+) -> Result<Object<'env>> {
+    enqueue(env, cancel, work, VecDeque::push_front)
+}
+
+fn enqueue<'env, T: ToNapiValue + Send + 'static>(
+    env: &'env Env,
+    cancel: &Cancel,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
+    push: fn(&mut VecDeque<Job>, Job),
+) -> Result<Object<'env>> {
     let (deferred, promise) = env.create_deferred()?;
     let cancelled = Arc::clone(&cancel.0);
-    rayon::spawn_fifo(move || {
+    let job = Box::new(move || {
         let result = if cancelled.load(Ordering::Relaxed) {
             Err(coded("CANCELLED", "the call was cancelled"))
         } else {
             guard(|| work(&cancelled))
         };
         deferred.resolve(move |_| result);
+    });
+    let waiting = || WAITING.lock().unwrap_or_else(PoisonError::into_inner);
+    push(&mut waiting(), job);
+    rayon::spawn_fifo(move || {
+        let first = waiting().pop_front();
+        if let Some(job) = first {
+            job();
+        }
     });
     Ok(promise)
 }

@@ -9,7 +9,7 @@ use napi::bindgen_prelude::*;
 use napi_derive::napi;
 
 use crate::audio::AudioInput;
-use crate::job::{Cancel, coded, guard, spawn};
+use crate::job::{Cancel, coded, guard, spawn, spawn_next};
 use crate::model::{Model, engine_error};
 
 #[napi(object, object_from_js = false)]
@@ -124,7 +124,7 @@ impl FrameScores {
             goodness: request.goodness,
         });
         let searches: Vec<Search> = searches.collect();
-        spawn(env, cancel, move |cancelled| {
+        spawn_next(env, cancel, move |cancelled| {
             let mut scores = scores.lock().unwrap_or_else(PoisonError::into_inner);
             let paths = searches.iter().map(|search| {
                 let path = scores.search(search, cancelled).map_err(engine_error)?;
