@@ -1,4 +1,4 @@
-import applyContextRules = require('wink-pos-tagger/src/rules-engine.js');
+import type ContextRules = require('wink-pos-tagger/src/rules-engine.js');
 
 import { normalised, unaccented } from './spelling.js';
 import { WordList } from './word-list.js';
@@ -31,9 +31,9 @@ function piecesOf(word: Word): string[] {
  */
 export async function partsOfSpeech(words: readonly Word[]): Promise<string[]> {
   const list = await (loading ??= WordList.load('parts-of-speech'));
-  const tokens: applyContextRules.Token[] = [];
+  const tokens: ContextRules.Token[] = [];
   const candidates: string[][] = [];
-  function add(value: string, tags: string[]): applyContextRules.Token {
+  function add(value: string, tags: string[]): ContextRules.Token {
     const token = { value, normal: value, pos: tags[0] };
     tokens.push(token);
     candidates.push(tags);
@@ -47,6 +47,7 @@ export async function partsOfSpeech(words: readonly Word[]): Promise<string[]> {
       add(PUNCTUATION[word.breakAfter], [PUNCTUATION[word.breakAfter]]);
     return head;
   });
+  const applyContextRules: typeof ContextRules = require('wink-pos-tagger/src/rules-engine.js');
   applyContextRules(tokens, candidates);
   return heads.map((token) => token.pos);
 }
