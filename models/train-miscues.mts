@@ -83,7 +83,7 @@ function weigh(train, dev, share) {
   const names = Object.keys(matched[0].cues);
   const weights = { ...Object.fromEntries(names.map((name, at) => [name, fitted[at]])), bias: 0 };
   const odds = dev.flatMap(({ right, cues }) => (right && cues ? logOdds(weights, cues) : []));
-  return { ...weights, bias: -quantile(odds, share) };
+  return { ...weights, bias: -quantile(odds, share)! };
 }
 
 async function calibrate(model, rivals, read, { train, dev }) {

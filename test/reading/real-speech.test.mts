@@ -41,14 +41,12 @@ realSpeech("a child's spliced miscues are scored by the rules", async (t) => {
     (_, line) => unaltered.slice(0, line).flatMap(({ expected }) => expected).length,
   );
   const gap = hiss(0.5);
-  const { words } = await rater.rate(
-    spliced(
-      ...[gap, lines[0](0, 1), gap, lines[0](0), gap],
-      ...[lines[1](0, 1), gap, lines[4](1, 2), gap, lines[1](2), gap],
-      ...[lines[3](0, 1), hiss(4), lines[3](2), hiss(2)],
-    ),
-    { text },
-  );
+  const pieces = [
+    [gap, lines[0](0, 1), gap, lines[0](0), gap],
+    [lines[1](0, 1), gap, lines[4](1, 2), gap, lines[1](2), gap],
+    [lines[3](0, 1), hiss(4), lines[3](2), hiss(2)],
+  ];
+  const { words } = await rater.rate(spliced(...pieces.flat()), { text });
   t.deepEqual(
     words.slice(0, 3).map(({ repetitions }) => repetitions),
     [1, 1, 0],
