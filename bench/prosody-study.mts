@@ -4,7 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { prosodyStudy, writeTable } from '../dist/index.js';
+import { experimentProsody, writeTable } from '../dist/index.js';
 import { groupBy, mean } from '../dist/stats/summary.js';
 import { tableFromRows } from '../dist/tables/table.js';
 import { expertScores, isChild, learners } from './scores-data.mts';
@@ -52,7 +52,7 @@ const narrations = texts.map((text, at) => ({ text, audio: join(folder, files[at
 for (const [name, rows] of Object.entries({ readings, students, narrations })) {
   await writeTable(tableFromRows(rows), join(out, `${name}.csv`));
 }
-const { regressions } = await prosodyStudy(readings, {
+const { regressions } = await experimentProsody(readings, {
   students,
   narrations,
   outcomes: ['fluency', 'prosodic'],

@@ -14,11 +14,3 @@ export async function rebuildScores(corpora, options = {}) {
   const scores = await trainScores(ratings, { ...options, targets: ['fluency', 'prosodic'] });
   await scores.save(bundled('scores.model'));
 }
-
-// npx tsx models/train-prosody.mts [norms] [scores]
-if (process.argv[1] === import.meta.filename) {
-  const corpora = process.env.HORNBOOK_CORPORA;
-  if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
-  if (process.argv.includes('norms')) await rebuildNorms(corpora);
-  if (process.argv.includes('scores')) await rebuildScores(corpora);
-}

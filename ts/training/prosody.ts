@@ -7,7 +7,7 @@ import { Norms } from '../prosody/norms.js';
 import { observe, type ObservedWord } from '../prosody/observe.js';
 import { latencyOf } from '../prosody/sites.js';
 import { alignWords, type Attempt } from '../recognition/align.js';
-import { type ManifestInput, type ManifestRow, readManifest } from '../tables/manifest.js';
+import { type ManifestInputs, type ManifestRow, readManifests } from '../tables/manifest.js';
 import { type LeftOutOptions, usableRows } from './left-out.js';
 import { Instances, type Source } from './prosody-instances.js';
 import { growNormTree } from './prosody-tree.js';
@@ -94,12 +94,10 @@ class Corpus {
 
 /** Trains norms for duration, pauses, pitch and intensity on fluent narrations and their texts. */
 export async function trainProsody(
-  inputs: readonly ManifestInput[],
+  inputs: ManifestInputs,
   options: TrainProsodyOptions = {},
 ): Promise<Norms> {
-  const manifests = await Promise.all(
-    inputs.map((input) => readManifest(input, { needs: ['text'] })),
-  );
+  const manifests = await readManifests(inputs, { needs: ['text'] });
   const model = await AcousticModel.load(options.model);
   const lexicon = await Lexicon.load(options.lexicon);
   const corpus = new Corpus();

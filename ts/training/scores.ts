@@ -6,7 +6,7 @@ import { Norms } from '../prosody/norms.js';
 import { listenTo } from '../reading/listen.js';
 import { featuresOf } from '../reading/scores-features.js';
 import { creditOf, Scores } from '../reading/scores.js';
-import { type Manifest, type ManifestInput, readManifest } from '../tables/manifest.js';
+import { type Manifest, type ManifestInputs, readManifests } from '../tables/manifest.js';
 import { type LeftOutOptions, usableRows } from './left-out.js';
 import { checkEnough, fitRubric, type HeardReading, type Rated } from './scores-rubric.js';
 
@@ -64,13 +64,13 @@ function ratedIn(manifests: readonly Manifest[], column: string): Rated[] {
 
 /** Fits scores to people's ratings of readings. Each rubric tells how it agrees on held-out speakers. */
 export async function trainScores(
-  inputs: readonly ManifestInput[],
+  inputs: ManifestInputs,
   options: TrainScoresOptions,
 ): Promise<Scores> {
   const { targets } = options;
   if (targets.length === 0) throw new HornbookError('USAGE', 'name at least one target column');
   const needs = ['text', 'speaker', ...targets];
-  const manifests = await Promise.all(inputs.map((input) => readManifest(input, { needs })));
+  const manifests = await readManifests(inputs, { needs });
   // Before the long work, and again once it is known which rows could be heard.
   for (const column of targets) checkEnough(column, ratedIn(manifests, column));
 
