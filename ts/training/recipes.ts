@@ -12,16 +12,16 @@ const LEAST_NETWORK_HOURS = 0.25;
 const PRIOR_FRAMES = 10;
 
 const SMALL_CORPUS_HOURS = 2;
-const NETWORK = { patchBlocks: 4, dilations: [1, 2, 1, 3, 1, 1], priorScale: 0.7 };
+const NETWORK = { patchBlocks: 4, dilations: [1, 2, 1, 3, 1, 1] };
 /** A small network has no room to spare for much noise: it would cost words in the quiet. */
 const SMALL = {
-  network: { ...NETWORK, width: 128 },
+  network: { ...NETWORK, width: 128, priorScale: 0.4 },
   triphonePasses: [3, 3],
   noisyShare: 0.25,
   peakRate: 0.016,
 };
 const LARGE = {
-  network: { ...NETWORK, width: 192 },
+  network: { ...NETWORK, width: 192, priorScale: 0.7 },
   triphonePasses: [2, 2, 2],
   noisyShare: 0.65,
   peakRate: 0.008,
@@ -49,7 +49,7 @@ export async function bestRecipe(
   flat: AcousticModel,
   options: RecipeOptions,
 ): Promise<AcousticModel> {
-  const { hours, recordings, noises, epochs = clamp(250 / hours, 3, 60) } = options;
+  const { hours, recordings, noises, epochs = clamp(250 / hours, 3, 40) } = options;
   const hasNetwork = hours >= LEAST_NETWORK_HOURS;
   if (!hasNetwork) {
     const notice = `under ${60 * LEAST_NETWORK_HOURS} minutes of audio is too little for a new network`;
