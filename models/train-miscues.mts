@@ -1,7 +1,6 @@
-// Fits what tells a right word from a misread one: npx tsx models/train-miscues.mts [MODEL]
+// Fits what tells a right word from a misread one.
 // It rewrites common-words.tsv, and the part of miscues.json that is for the model's kind.
 import { writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { daleChall } from 'dale-chall';
 import {
   asWeakReading,
@@ -25,7 +24,7 @@ import { groupBy, quantile } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 
 /** The two thresholds: the share of matched, well-read dev words that falls below each. */
-const BELOW = { odds: 0.012, overLuck: 0.085 };
+const BELOW = { odds: 0.01, overLuck: 0.075 };
 
 /** The cues overlap, and this keeps them from cancelling each other out. */
 const RIDGE = 10;
@@ -120,5 +119,3 @@ export async function rebuildMiscues(modelPath?) {
   const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
   writeFileSync(bundled('miscues.json'), `${JSON.stringify(calibrations, rounded, 2)}\n`);
 }
-
-if (import.meta.url === pathToFileURL(process.argv[1]).href) await rebuildMiscues(process.argv[2]);

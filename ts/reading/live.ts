@@ -25,8 +25,9 @@ export class LiveReading {
     private readonly start: () => Promise<Follower>,
     private readonly rate: (audio: Audio) => Promise<Reading>,
   ) {
-    if (sampleRate >= LOWEST_RATE && sampleRate <= HIGHEST_RATE) return;
-    const message = `sampleRate is ${sampleRate}: give ${LOWEST_RATE} to ${HIGHEST_RATE}`;
+    if (Number.isFinite(sampleRate) && sampleRate >= LOWEST_RATE && sampleRate <= HIGHEST_RATE)
+      return;
+    const message = `sampleRate is ${JSON.stringify(sampleRate)}: give a number from ${LOWEST_RATE} to ${HIGHEST_RATE}`;
     throw new HornbookError('USAGE', message);
   }
 

@@ -1,5 +1,6 @@
 import { AcousticModel } from '../engine/acoustic.js';
 import type { Audio } from '../engine/audio.js';
+import { checkFiles } from '../files.js';
 import { RowTask } from '../jobs/row-task.js';
 import { collect, detailTable, type Outcome, resultTable } from '../jobs/rows.js';
 import type { ClusterOptions } from '../jobs/runner.js';
@@ -61,6 +62,7 @@ export class ReadingRater {
   ) {}
 
   static async load(files: ReadingRaterFiles = {}): Promise<ReadingRater> {
+    checkFiles(files);
     const [model, lexicon, norms] = await Promise.all([
       AcousticModel.load(files.model),
       Lexicon.load(files.lexicon),
