@@ -30,7 +30,7 @@ export interface Scene {
   prominenceDb: number;
 }
 
-/** Any run of phones: it finds speech without asking what it says. */
+/** Any run of phones, to find speech. Garbage fills in where no phone fits out of context. */
 export function phoneLoop(model: { phones: readonly string[] }): Graph<string> {
   const builder = new GraphBuilder<string>(model);
   const [hub, final] = [builder.start, builder.node()];

@@ -17,7 +17,6 @@ export interface Cues {
   /** The log-odds of the right answer against all the wrong ones together. */
   lead: number;
   weakestPhone: number;
-  leftover: number;
   faintness: number;
 }
 
@@ -34,16 +33,10 @@ export async function loadCalibrations(): Promise<Calibrations> {
   return JSON.parse((await readBytes(bundled(CALIBRATION_FILE))).toString()) as Calibrations;
 }
 
-/** What turns a difference in score into log-odds. */
-function scaleOf({ scene }: Hearing, temperature: number): number {
-  const quietness = (scene.prominenceDb - CLEAR_DB) / (QUIET_DB - CLEAR_DB);
-  return 2 ** Math.max(0, Math.min(1, quietness)) / temperature;
-}
-
 /** Each rival's log-probability after listening, against a right answer with no prior. */
-function standings(hearing: Hearing, temperature: number): number[] {
-  const { right, rivals } = hearing;
-  const scale = scaleOf(hearing, temperature);
+function standings({ scene, right, rivals }: Hearing, temperature: number): number[] {
+  const quietness = (scene.prominenceDb - CLEAR_DB) / (QUIET_DB - CLEAR_DB);
+  const scale = 2 ** Math.max(0, Math.min(1, quietness)) / temperature;
   return rivals.map(({ score, prior }) => scale * (score - (right?.score ?? 0)) + Math.log(prior));
 }
 
@@ -62,7 +55,6 @@ export function cuesOf(hearing: Hearing, temperature: number): Cues | null {
     bias: 1,
     lead: Math.asinh(logOdds / SURE_LOG_ODDS),
     weakestPhone: hearing.right.weakestPhone,
-    leftover: Math.asinh(hearing.right.leftover * scaleOf(hearing, temperature)),
     faintness: Math.max(0, CLEAR_DB - hearing.scene.prominenceDb),
   };
 }

@@ -1,5 +1,5 @@
 import type { AcousticModel } from '../engine/acoustic.js';
-import { FRAMES_PER_SECOND, type TimedPhone } from '../engine/search.js';
+import { FRAMES_PER_SECOND } from '../engine/search.js';
 import type { Utterance } from '../engine/utterance.js';
 import { HornbookError } from '../errors.js';
 import {
@@ -9,7 +9,7 @@ import {
   GraphBuilder,
   type Path,
 } from '../recognition/graph.js';
-import { groupBy, sum } from '../stats/summary.js';
+import { groupBy } from '../stats/summary.js';
 import { phoneLoop, type Scene, sceneOf } from './attempts.js';
 import { type Dictionaries, distinct, type Entry } from './dictionaries.js';
 import type { Answer } from './result.js';
@@ -39,12 +39,9 @@ export interface Rival extends Account {
   prior: number;
 }
 
-/** The right answer's account, with how far it falls below the model's best state for each frame. */
 export interface RightAccount extends Account {
-  /** The shortfall of its worst phone, a frame. */
+  /** How far its worst phone falls short of the model's best state, in an average frame. */
   weakestPhone: number;
-  /** The whole shortfall of the background round it, which is large if more was said: "beach". */
-  leftover: number;
 }
 
 /** How well the right answer, and each wrong one, explains the last attempt. */
@@ -69,15 +66,11 @@ function accountOf({ score, spans }: Path<Entry | null>): Account {
 }
 
 function rightAccountOf(path: Path<Entry | null>): RightAccount {
-  const shortfall = ({ score, bestScore }: TimedPhone): number => bestScore! - score;
-  const frames = ({ start, end }: TimedPhone): number => (end - start) * FRAMES_PER_SECOND;
-  const said = path.spans.flatMap(({ tag, phones }) => (tag ? phones : []));
-  const around = path.spans.flatMap(({ tag, phones }) => (tag ? [] : phones));
-  return {
-    ...accountOf(path),
-    weakestPhone: Math.max(...said.map((phone) => shortfall(phone) / frames(phone))),
-    leftover: sum(around.map(shortfall)),
-  };
+  const { phones } = path.spans.find(({ tag }) => tag)!;
+  const shortfalls = phones.map(
+    ({ score, bestScore, start, end }) => (bestScore! - score) / (end - start) / FRAMES_PER_SECOND,
+  );
+  return { ...accountOf(path), weakestPhone: Math.max(...shortfalls) };
 }
 
 /** Finds the child's last attempt, and scores every answer on that stretch alone. */

@@ -1,6 +1,7 @@
 import { AcousticModel } from '../engine/acoustic.js';
 import type { Audio } from '../engine/audio.js';
 import { HornbookError } from '../errors.js';
+import { checkFiles } from '../files.js';
 import { mapRows, resultTable } from '../jobs/rows.js';
 import type { WorkOptions } from '../progress.js';
 import { type ManifestInput, readManifest } from '../tables/manifest.js';
@@ -47,6 +48,7 @@ export class LetterVerifier {
   }
 
   static async load(files: LetterVerifierFiles = {}): Promise<LetterVerifier> {
+    checkFiles(files);
     if (files.verifier === undefined) {
       const [model, dictionaries] = await Promise.all([
         AcousticModel.load(files.model),
