@@ -1,7 +1,6 @@
-// The default letter verifier on the dev trials: npx tsx bench/letters-accuracy.mts [MODEL]
+// The default letter verifier on the dev trials, for `npm run bench:accuracy`.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { loadSamples, SAMPLE_RATE } from '../dist/engine/audio.js';
 import { LetterVerifier } from '../dist/index.js';
 import { mapRows } from '../dist/jobs/rows.js';
@@ -60,8 +59,8 @@ function calibrationError(trials): number {
   return sum([...bins.values()].map((bin) => Math.abs(excess(bin)))) / trials.length;
 }
 
-export async function letterAccuracy(corpora: string, model?: string): Promise<Measure[]> {
-  const verifier = await LetterVerifier.load({ model });
+export async function letterAccuracy(corpora: string): Promise<Measure[]> {
+  const verifier = await LetterVerifier.load();
   const read = (name: string) => readManifest(join(corpora, 'letters', name));
   const judge = async (row, task, audio = row.audio) => ({
     row,
@@ -116,11 +115,4 @@ export async function letterAccuracy(corpora: string, model?: string): Promise<M
     { measure: 'letter-names: calibration error', value: calibrationError(names) },
     { measure: 'letter-sounds: calibration error', value: calibrationError(sounds) },
   ];
-}
-
-if (import.meta.url === pathToFileURL(process.argv[1]).href) {
-  const corpora = process.env.HORNBOOK_CORPORA;
-  if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder that holds letters/');
-  const measures = await letterAccuracy(corpora, process.argv[2]);
-  console.table(measures.map((row) => ({ ...row, value: Number(row.value.toFixed(3)) })));
 }

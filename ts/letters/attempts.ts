@@ -1,5 +1,5 @@
 import { isVowel } from '../language/phones.js';
-import { BACKGROUND, type Graph, GraphBuilder, type Span } from '../recognition/graph.js';
+import { BACKGROUND, GARBAGE, type Graph, GraphBuilder, type Span } from '../recognition/graph.js';
 import { quantile, sum } from '../stats/summary.js';
 import { decibels, framesAround, partsAbove, peakPower, type Stretch } from './levels.js';
 
@@ -8,6 +8,7 @@ const PHONE_WEIGHT = -6;
 const PAUSE = 0.1;
 /** Longer than any lull within a letter, such as the closure in "aitch" or the f in "efe". */
 const LONG_PAUSE = 0.35;
+const SHORTEST_VOWEL = 0.1;
 /** Weak consonants lie up to this far from an attempt's loud phones. */
 const MARGIN = 0.25;
 /** The child's phones lie within this much of the loudest, and in this top share of the range. */
@@ -43,20 +44,23 @@ export function phoneLoop(model: { phones: readonly string[] }): Graph<string> {
 
 type Phone = Pick<Span<string>, 'tag' | 'start' | 'end'>;
 
+const mayBeVowel = ({ tag, start, end }: Phone): boolean =>
+  isVowel(tag) || (tag === GARBAGE && end - start >= SHORTEST_VOWEL);
+
 /** Groups the loud phones. Softer ones bridge a pause, but are no attempt of their own. */
 function attemptsIn(speech: readonly Phone[], isLoud: (phone: Phone) => boolean): Stretch[] {
   const bursts: (Stretch & { hasVowel: boolean })[] = [];
   let paused = false;
   speech.forEach((phone, at) => {
-    const { tag, start, end } = phone;
+    const { start, end } = phone;
     paused ||= at > 0 && start - speech[at - 1].end >= PAUSE;
     if (!isLoud(phone)) return;
     const last = bursts.at(-1);
     if (!last || paused || start - last.end >= LONG_PAUSE) {
-      bursts.push({ start, end, hasVowel: isVowel(tag) });
+      bursts.push({ start, end, hasVowel: mayBeVowel(phone) });
     } else {
       last.end = end;
-      last.hasVowel ||= isVowel(tag);
+      last.hasVowel ||= mayBeVowel(phone);
     }
     paused = false;
   });
