@@ -1,4 +1,5 @@
 // How the fluency and prosodic scores agree with speechocean762's experts.
+import { loadSamples } from '../dist/engine/audio.js';
 import { ReadingRater } from '../dist/index.js';
 import { mapRows } from '../dist/jobs/rows.js';
 import { correlation } from '../dist/stats/correlation.js';
@@ -115,6 +116,38 @@ function oneExpert(rows, experts, pool = (each) => each) {
   return { rows: figures[0].rows, speakers: figures[0].speakers, ...Object.fromEntries(averages) };
 }
 
+function padded(samples, count) {
+  const longer = new Float32Array(samples.length + 2 * count);
+  longer.set(samples, count);
+  return longer;
+}
+
+const CHANGES = {
+  'gain of -26 dB': (samples) => samples.map((sample) => sample / 20),
+  'padding of 2 s': (samples) => padded(samples, 32_000),
+  'padding of 2.005 s': (samples) => padded(samples, 32_080),
+};
+
+/** How far each change moves a sentence's scores, taking the one that moves more. */
+async function stability(rater, rows) {
+  const table = {};
+  for (const [title, change] of Object.entries(CHANGES)) {
+    const moves = [];
+    for (const { audio, text, scores } of rows) {
+      const samples = change(await loadSamples(audio, {}));
+      const after = await rater.rate({ samples, sampleRate: 16_000 }, { text });
+      moves.push(Math.max(...NAMES.map((name) => Math.abs(after[name] - scores[name]))));
+    }
+    table[title] = {
+      rows: rows.length,
+      mean: rounded(mean(moves), 2),
+      most: rounded(Math.max(...moves), 2),
+      'over 0.2': moves.filter((move) => move > 0.2).length,
+    };
+  }
+  return table;
+}
+
 /** Tables of correlations by title, each ready for console.table. */
 export async function scoresAccuracy() {
   const [train, dev, experts] = await Promise.all([
@@ -141,6 +174,10 @@ export async function scoresAccuracy() {
       'one expert, all': oneExpert(dev, experts, bySpeaker),
       'one expert, children': oneExpert(children, experts, bySpeaker),
     },
+    'Scores: change for every sixth dev sentence': await stability(
+      rater,
+      shipped.filter(({ scores }, at) => at % 6 === 0 && scores.fluency !== null),
+    ),
     'Scores: the mean for fluent adults': {
       'librispeech/dev.csv': { fluency: meanOf('fluency'), prosodic: meanOf('prosodic') },
     },

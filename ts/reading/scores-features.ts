@@ -10,10 +10,10 @@ import {
 import { correlation } from '../stats/correlation.js';
 import { deviation, mean, sum } from '../stats/summary.js';
 
-/** What was heard of one sentence, as far as the reader got. */
+/** What was heard of one sentence. */
 export interface SentenceEvidence {
   words: NormedWords;
-  /** The status of each of those words. */
+  /** The status of each of those words, as far as the reader got. */
   statuses: readonly string[];
   /** Repetitions, self-corrections and insertions. */
   restarts: number;
@@ -32,6 +32,8 @@ export const FACTORS = {
 
 export type Factor = keyof typeof FACTORS;
 
+/** A sentence that was broken off sooner is not scored. */
+const FEWEST_WORDS = 3;
 /** Totals in a longer sentence are scaled to this many words, so that length costs nothing. */
 const USUAL_WORDS = 8;
 /** In seconds. Delays count in full up to about this, and logarithmically beyond. */
@@ -170,10 +172,15 @@ export interface SentenceFeatures {
   values: Record<string, number | null>;
 }
 
-/** The features of each sentence in which something was read. */
+function isScorable({ words, statuses }: SentenceEvidence): boolean {
+  const finished = statuses.length === words.length;
+  return words.filter((word) => word !== null).length >= (finished ? 1 : FEWEST_WORDS);
+}
+
+/** The features of each sentence of which enough was read. */
 export function featuresOf(sentences: readonly SentenceEvidence[]): SentenceFeatures[] {
   return sentences
-    .filter(({ words }) => words.some((word) => word !== null))
+    .filter(isScorable)
     .map(viewOf)
     .map((view) => ({
       words: view.timed.length,

@@ -98,7 +98,10 @@ export function withinScale(
 export function creditOf(sentences: readonly SentenceEvidence[]): number {
   const statuses = sentences.flatMap((sentence) => sentence.statuses);
   const right = statuses.filter((status) => status === 'correct' || status === 'selfCorrected');
-  return Math.min(1, right.length / statuses.length / BARELY_READ);
+  // Where the marks end but speech goes on, that speech stood for the rest of the sentence.
+  const beyond = sentences.flatMap(({ words, statuses: own }) => words.slice(own.length));
+  const tried = statuses.length + beyond.filter((word) => word !== null).length;
+  return Math.min(1, right.length / tried / BARELY_READ);
 }
 
 export function scoreOf(
@@ -117,15 +120,18 @@ function reasonsFor(
 ): ScoreReason[] {
   const curves = groupBy(fit.curves, ({ feature }) => SCORE_FEATURES.get(feature)!.factor);
   const span = rubric.best - rubric.worst;
-  return (Object.keys(FACTORS) as Factor[])
+  const ranked = (Object.keys(FACTORS) as Factor[])
     .map((factor) => {
       const own = sum((curves.get(factor) ?? []).map((curve) => effectOf(curve, sentences)));
       const effect = own + (factor === 'miscues' ? forfeit : 0);
       return { factor, text: FACTORS[factor][effect / span > 0 ? 'good' : 'bad'], effect };
     })
     .filter(({ effect }) => Math.abs(effect / span) >= LEAST_EFFECT)
-    .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect))
-    .slice(0, MOST_REASONS);
+    .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+  // The main fault is always told, even behind larger merits.
+  const fault = ranked.findIndex(({ effect }) => effect / span < 0);
+  if (fault < MOST_REASONS) return ranked.slice(0, MOST_REASONS);
+  return [...ranked.slice(0, MOST_REASONS - 1), ranked[fault]];
 }
 
 export async function readRubrics(path: string): Promise<Rubric[]> {

@@ -43,7 +43,7 @@ export async function hearRows(
     const sentences = featuresOf(hearing.evidence);
     if (sentences.length === 0) {
       // Such a reading gets no score, but is no fault in the corpus.
-      options.onLeftOut?.(`${row.where}: none of the text was heard`);
+      options.onLeftOut?.(`${row.where}: too little of the text was heard`);
       return [];
     }
     return [{ id, speaker, targets, sentences, credit: creditOf(hearing.evidence) }];
