@@ -24,7 +24,7 @@ import { groupBy, quantile } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 
 /** The two thresholds: the share of matched, well-read dev words that falls below each. */
-const BELOW = { odds: 0.01, overLuck: 0.075 };
+const BELOW = { odds: 0.008, overLuck: 0.075 };
 
 /** The cues overlap, and this keeps them from cancelling each other out. */
 const RIDGE = 10;

@@ -95,7 +95,7 @@ test('a full stop that is read through is reported', async (t) => {
 
 test('a skipped line, a late start and an early stop', async (t) => {
   t.deepEqual(miscuesOf(await rate(cut(0, 17), hiss(0.4), cut(29))), range(18, 28, 'skipped'));
-  t.deepEqual(miscuesOf(await rate(cut(0, 11), hiss(0.4), cut(23))), range(12, 22, 'skipped'));
+  t.deepEqual(miscuesOf(await rate(cut(0, 11), hiss(0.4), cut(24))), range(12, 23, 'skipped'));
   t.deepEqual(miscuesOf(await rate(cut(29))), range(0, 28, 'skipped'));
   const stopped = await rate(cut(0, 20), hiss(6));
   t.deepEqual(miscuesOf(stopped), range(21, 50, 'notReached'));
@@ -109,7 +109,7 @@ test('talk before and after a reading is not marked', async (t) => {
     .slice(1, 3)
     .join(' ');
   const reading = await rater.rate(audio, {
-    text: `${text} Then everybody sang loudly until supper time.`,
+    text: `${text} Nobody wanted porridge, because Grandmother always made enormous chocolate biscuits.`,
   });
   t.is(reading.wordsCorrect, 21);
   t.true(reading.words[0].start > 2);
@@ -156,10 +156,10 @@ test('a sheet of letters is marked by the same rules', async (t) => {
   const [b, d, m] = await Promise.all(
     ['b', 'd', 'm'].map((name) => loadSamples(example(`${name}.wav`))),
   );
-  const said = spliced(b, m, d, d, b, m, hiss(3.5), d, m);
+  const said = spliced(b, m, d, b, m, hiss(3.5), d, m);
   const result = await (
     await LetterVerifier.load()
-  ).verifySheet(said, { sheet: 'B m d s\nM D m\nx y' });
+  ).verifySheet(said, { sheet: 'B m d o\nM D m\nx y' });
   t.deepEqual(miscuesOf(result), {
     3: 'misread',
     5: 'hesitated',

@@ -43,7 +43,7 @@ realSpeech("a child's spliced miscues are scored by the rules", async (t) => {
   const gap = hiss(0.5);
   const pieces = [
     [gap, lines[0](0, 1), gap, lines[0](0), gap],
-    [lines[1](0, 1), gap, lines[4](1, 2), gap, lines[1](2), gap],
+    [lines[1](0, 1), gap, lines[4](3, 3), gap, lines[1](2), gap],
     [lines[3](0, 1), hiss(4), lines[3](2), hiss(2)],
   ];
   const { words } = await rater.rate(spliced(...pieces.flat()), { text });

@@ -8,6 +8,8 @@ export const PATIENCE = 3;
 const LONGEST_TRY = 1;
 /** A reader who is about to correct something breaks off first; one who adds a word runs on. */
 const BREAK_OFF = 0.25;
+/** After a false start, a match with lower odds over luck is one more piece of a sounded-out word. */
+const BLENDED = -1;
 
 export interface Mark {
   status: WordStatus;
@@ -84,7 +86,8 @@ export class Examiner {
     this.#recordFirst(index, falseStart ?? step);
     if (index === stalledOn) this.#set(index, 'hesitated');
     else if (!isRight(step)) this.#set(index, 'misread');
-    else this.#set(index, falseStart ? 'selfCorrected' : 'correct');
+    else if (!falseStart) this.#set(index, 'correct');
+    else this.#set(index, step.overLuck > BLENDED ? 'selfCorrected' : 'misread');
   }
 
   /** The reader has gone back. Nothing said again can lose a word its credit. */

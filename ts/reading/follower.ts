@@ -22,11 +22,11 @@ export type LiveEvent = { time: number } & (
 );
 
 /** A word is judged once this many seconds have been heard after it. */
-const HINDSIGHT = 0.3;
+const HINDSIGHT = 0.45;
 /** A jump is believed once this many words have been read after it. */
 const WORDS_AFTER_JUMP = 3;
 /** The seconds before a word that are heard again with it. */
-const CONTEXT = 2;
+const CONTEXT = 4;
 
 /** Turns a growing recording into events. */
 export class Follower {

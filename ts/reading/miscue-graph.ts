@@ -16,17 +16,20 @@ export const WEIGHTS = {
   insertion: -12,
   skip: -14,
   repeat: -14,
-  stop: -12,
+  stop: -25,
   /** A jump pays once to leave its place, and again for each word or whole line that it passes. */
-  jump: -35,
+  jumpAhead: -55,
+  jumpBack: -35,
   passWord: -2,
   passLine: -6,
+  /** A jump from the start of a line to the start of the next, which is the commonest. */
+  loseLine: -38,
 };
 
 export const SEARCH = {
   /** Wide enough to hold a reader who jumps several lines. */
-  network: { beam: 90, garbageBonus: 0.5 },
-  gaussians: { beam: 90, garbageBonus: 0.1 },
+  network: { beam: 105, garbageBonus: 0.5 },
+  gaussians: { beam: 105, garbageBonus: 0.1 },
 };
 
 /** A reader passes over fewer words than this without jumping. */
@@ -69,8 +72,8 @@ export function miscueGraph(
     builder.say(setOut, next.rest, [GARBAGE], { insteadOf: word }, WEIGHTS.substitution);
     if (assisted.has(at)) builder.link(setOut, next.setOut);
   });
-  addLane(builder, places);
-  addLane(builder, places.toReversed());
+  addLane(builder, places, WEIGHTS.jumpAhead);
+  addLane(builder, places.toReversed(), WEIGHTS.jumpBack);
   return builder.build(final);
 }
 
@@ -81,15 +84,16 @@ interface Place {
 }
 
 /** Lets a reader jump from any of the places to a later one, and cheaply by whole lines. */
-function addLane(builder: GraphBuilder<MiscueTag>, places: readonly Place[]): void {
+function addLane(builder: GraphBuilder<MiscueTag>, places: readonly Place[], jump: number): void {
   const lane = places.map(() => builder.node());
   let line = 0;
   for (let at = 1; at < places.length; at++) {
-    builder.link(places[at - 1].rest, lane[at], WEIGHTS.jump);
+    builder.link(places[at - 1].rest, lane[at], jump);
     builder.link(lane[at - 1], lane[at], WEIGHTS.passWord);
     builder.link(lane[at], places[at].setOut);
     if (!places[at].opensLine) continue;
-    builder.link(places[line].rest, lane[at], WEIGHTS.jump + WEIGHTS.passLine);
+    builder.link(places[line].rest, places[at].setOut, WEIGHTS.loseLine);
+    builder.link(places[line].rest, lane[at], jump + WEIGHTS.passLine);
     builder.link(lane[line], lane[at], WEIGHTS.passLine);
     line = at;
   }
