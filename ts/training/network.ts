@@ -12,7 +12,7 @@ const LESSON_COST = 30;
 const WARM_UP = 0.03;
 const NETWORK_SEARCH = { acousticScale: 0.4, beam: 30 };
 /** After adaptation, the old network's share in each parameter. */
-const KEPT_SHARE = 0.4;
+const KEPT_SHARE = 0.65;
 
 export interface Course {
   network: NetworkSettings;
