@@ -24,7 +24,10 @@ import { groupBy, quantile } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 
 /** The two thresholds: the share of matched, well-read dev words that falls below each. */
-const BELOW = { odds: 0.008, overLuck: 0.075 };
+const BELOW = {
+  network: { odds: 0.008, overLuck: 0.075 },
+  gaussians: { odds: 0.02, overLuck: 0.075 },
+};
 
 /** The cues overlap, and this keeps them from cancelling each other out. */
 const RIDGE = 10;
@@ -87,11 +90,12 @@ function weigh(train, dev, share) {
 
 async function calibrate(model, rivals, read, { train, dev }) {
   const hear = (rows) => casesIn(rows, model, new Checker(model, rivals), read);
+  const below = BELOW[scorerOf(model)];
   const unrelated = withOthersTexts(train.filter((_, at) => at % 3 === 0));
   const [cases, lucky, devCases] = [await hear(train), await hear(unrelated), await hear(dev)];
   return {
-    odds: weigh(cases, devCases, BELOW.odds),
-    overLuck: weigh([...cases.filter(({ right }) => right), ...lucky], devCases, BELOW.overLuck),
+    odds: weigh(cases, devCases, below.odds),
+    overLuck: weigh([...cases.filter(({ right }) => right), ...lucky], devCases, below.overLuck),
   };
 }
 

@@ -156,7 +156,7 @@ test('a sheet of letters is marked by the same rules', async (t) => {
   const [b, d, m] = await Promise.all(
     ['b', 'd', 'm'].map((name) => loadSamples(example(`${name}.wav`))),
   );
-  const said = spliced(b, m, d, b, m, hiss(3.5), d, m);
+  const said = spliced(b, m, d, cut(23, 23), m, hiss(3.5), d, m);
   const result = await (
     await LetterVerifier.load()
   ).verifySheet(said, { sheet: 'B m d o\nM D m\nx y' });

@@ -2,10 +2,10 @@ import type { AcousticModel } from '../engine/acoustic.js';
 import type { LiveSearch } from '../engine/live-search.js';
 import type { Word } from '../language/word.js';
 import { type Graph, type Span, spansOf } from '../recognition/graph.js';
-import { type Checker, scorerOf } from './checker.js';
+import type { Checker } from './checker.js';
 import { Examiner, PATIENCE } from './examiner.js';
 import { checkMarkOptions, isInTime, markedWord, type MarkOptions } from './marking.js';
-import { JUMP, SEARCH, miscueGraph, type MiscueTag } from './miscue-graph.js';
+import { JUMP, searchOptions, miscueGraph, type MiscueTag } from './miscue-graph.js';
 import type { MarkedWord } from './result.js';
 import { asTalk, type Step, stepsOf } from './steps.js';
 
@@ -52,7 +52,7 @@ export class Follower {
     this.#graph = miscueGraph(engine.model, words, assisted);
     this.#search = engine.model.follow(this.#graph.encoded, {
       ...options,
-      ...SEARCH[scorerOf(engine.model)],
+      ...searchOptions(engine.model),
     });
     this.#examiner = new Examiner(words.length, assisted, (index) => this.#changed.add(index));
   }

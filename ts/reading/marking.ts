@@ -4,9 +4,9 @@ import { HornbookError } from '../errors.js';
 import type { Word } from '../language/word.js';
 import { lengthOf } from '../prosody/sites.js';
 import { bestPaths } from '../recognition/graph.js';
-import { type Checker, scorerOf } from './checker.js';
+import type { Checker } from './checker.js';
 import { Examiner, type Mark } from './examiner.js';
-import { miscueGraph, SEARCH } from './miscue-graph.js';
+import { miscueGraph, searchOptions } from './miscue-graph.js';
 import { withoutLuck } from './off-text.js';
 import { earnsCredit, type Insertion, type MarkedWord, type Tally } from './result.js';
 import { type Step, stepsOf } from './steps.js';
@@ -48,9 +48,7 @@ export async function track(
   assisted: MarkOptions['assisted'],
 ): Promise<Step[]> {
   const graph = miscueGraph(model, words, new Set(assisted));
-  const [path] = await bestPaths(utterance, [
-    { graph, ...SEARCH[scorerOf(model)], goodness: true },
-  ]);
+  const [path] = await bestPaths(utterance, [{ graph, ...searchOptions(model), goodness: true }]);
   return stepsOf(path?.spans ?? []);
 }
 

@@ -1,6 +1,8 @@
+import type { AcousticModel } from '../engine/acoustic.js';
 import type { Word } from '../language/word.js';
 import { allowPause, sayWord, type WordPart } from '../recognition/align.js';
 import { GARBAGE, type Graph, GraphBuilder } from '../recognition/graph.js';
+import { scorerOf } from './checker.js';
 
 /** Speech that matches nothing in the text: said in place of `word`, or else between words. */
 export interface OtherSpeech {
@@ -11,7 +13,7 @@ export interface OtherSpeech {
 export type MiscueTag = WordPart | OtherSpeech | null;
 
 /** Log weights. They are far below the miscues' true rates, since frame scores overstate. */
-export const WEIGHTS = {
+const WEIGHTS = {
   substitution: -13,
   insertion: -12,
   skip: -14,
@@ -26,11 +28,23 @@ export const WEIGHTS = {
   loseLine: -38,
 };
 
-export const SEARCH = {
-  /** Wide enough to hold a reader who jumps several lines. */
-  network: { beam: 105, garbageBonus: 0.5 },
-  gaussians: { beam: 105, garbageBonus: 0.1 },
-};
+/** Gaussians tell words apart by smaller margins than a network, so all weights shrink for them. */
+const SCALE = { network: 1, gaussians: 0.35 };
+/** Wide enough to hold a reader who jumps several lines. */
+const BEAM = 105;
+/** Lifts other speech to about midway between the right word and a wrong one. */
+const GARBAGE_BONUS = 0.5;
+
+export function searchOptions(model: AcousticModel): { beam: number; garbageBonus: number } {
+  const scale = SCALE[scorerOf(model)];
+  return { beam: scale * BEAM, garbageBonus: scale * GARBAGE_BONUS };
+}
+
+function weightsFor(model: AcousticModel): typeof WEIGHTS {
+  const scale = SCALE[scorerOf(model)];
+  const scaled = Object.entries(WEIGHTS).map(([name, weight]) => [name, scale * weight]);
+  return Object.fromEntries(scaled);
+}
 
 /** A reader passes over fewer words than this without jumping. */
 export const JUMP = 3;
@@ -41,11 +55,12 @@ export const JUMP = 3;
  * two lanes that run beside the words, one forwards and one backwards.
  */
 export function miscueGraph(
-  model: { phones: readonly string[] },
+  model: AcousticModel,
   words: readonly Word[],
   assisted: ReadonlySet<number>,
 ): Graph<MiscueTag> {
   const builder = new GraphBuilder<MiscueTag>(model);
+  const weights = weightsFor(model);
   const places = Array.from({ length: words.length + 1 }, (_, at): Place => {
     const [before, word] = [words[at - 1], words[at]];
     return {
@@ -58,22 +73,22 @@ export function miscueGraph(
   const inserted = { insteadOf: null };
   places.forEach(({ rest, setOut }, at) => {
     allowPause(builder, rest);
-    builder.say(rest, rest, [GARBAGE], inserted, WEIGHTS.insertion);
+    builder.say(rest, rest, [GARBAGE], inserted, weights.insertion);
     builder.link(rest, setOut);
-    builder.link(rest, final, WEIGHTS.stop);
+    builder.link(rest, final, weights.stop);
     for (let by = 1; by < JUMP; by++) {
-      if (places[at + by]) builder.link(rest, places[at + by].setOut, by * WEIGHTS.skip);
-      if (places[at - by]) builder.link(rest, places[at - by].setOut, by * WEIGHTS.repeat);
+      if (places[at + by]) builder.link(rest, places[at + by].setOut, by * weights.skip);
+      if (places[at - by]) builder.link(rest, places[at - by].setOut, by * weights.repeat);
     }
   });
   words.forEach((word, at) => {
     const [{ setOut }, next] = [places[at], places[at + 1]];
     sayWord(builder, setOut, next.rest, word);
-    builder.say(setOut, next.rest, [GARBAGE], { insteadOf: word }, WEIGHTS.substitution);
+    builder.say(setOut, next.rest, [GARBAGE], { insteadOf: word }, weights.substitution);
     if (assisted.has(at)) builder.link(setOut, next.setOut);
   });
-  addLane(builder, places, WEIGHTS.jumpAhead);
-  addLane(builder, places.toReversed(), WEIGHTS.jumpBack);
+  addLane(builder, places, weights.jumpAhead, weights);
+  addLane(builder, places.toReversed(), weights.jumpBack, weights);
   return builder.build(final);
 }
 
@@ -84,17 +99,22 @@ interface Place {
 }
 
 /** Lets a reader jump from any of the places to a later one, and cheaply by whole lines. */
-function addLane(builder: GraphBuilder<MiscueTag>, places: readonly Place[], jump: number): void {
+function addLane(
+  builder: GraphBuilder<MiscueTag>,
+  places: readonly Place[],
+  jump: number,
+  weights: typeof WEIGHTS,
+): void {
   const lane = places.map(() => builder.node());
   let line = 0;
   for (let at = 1; at < places.length; at++) {
     builder.link(places[at - 1].rest, lane[at], jump);
-    builder.link(lane[at - 1], lane[at], WEIGHTS.passWord);
+    builder.link(lane[at - 1], lane[at], weights.passWord);
     builder.link(lane[at], places[at].setOut);
     if (!places[at].opensLine) continue;
-    builder.link(places[line].rest, places[at].setOut, WEIGHTS.loseLine);
-    builder.link(places[line].rest, lane[at], jump + WEIGHTS.passLine);
-    builder.link(lane[line], lane[at], WEIGHTS.passLine);
+    builder.link(places[line].rest, places[at].setOut, weights.loseLine);
+    builder.link(places[line].rest, lane[at], jump + weights.passLine);
+    builder.link(lane[line], lane[at], weights.passLine);
     line = at;
   }
 }

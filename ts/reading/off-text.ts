@@ -4,7 +4,7 @@ import { asTalk, type Step } from './steps.js';
 // Any speech matches a short word here and there. To keep such luck from counting, the steps are
 // divided into stretches of reading and of talk, by their evidence: log odds in favour of reading.
 
-export const LUCK = {
+const LUCK = {
   /** The most evidence that one word can give. */
   most: 6,
   /** The share of wrong words that a reading may well have. */

@@ -1,4 +1,5 @@
 import type { NormedWord, NormedWords } from '../prosody/normed.js';
+import { sum } from '../stats/summary.js';
 import type { PhrasingFinding } from './result.js';
 
 /** A gap inside a phrase stands out when it is this much longer than a fluent reader's. */
@@ -6,9 +7,12 @@ const LONG_PAUSE = 0.4;
 /** A shorter gap is not heard as a pause. */
 const SHORTEST_PAUSE = 0.08;
 
+/** A word before a comma is hurried if it takes less than this share of its norm there. */
+const HURRIED = 0.75;
+
 /** Fluent readers often mark a comma only by drawing out the word before it. */
 function isDrawnOut({ phones }: NormedWord): boolean {
-  return phones.reduce((excess, { duration, norm }) => excess + duration - norm, 0) >= 0;
+  return sum(phones.map(({ duration, norm }) => duration - HURRIED * norm)) >= 0;
 }
 
 function kindOf(
