@@ -21,7 +21,7 @@ const PRIORS: Record<Category | 'otherLetter' | 'otherSpeech' | 'nothing', numbe
   LS: 0.06,
   LN: 0.06,
   SPLN: 0.06,
-  SI: 0.012,
+  SI: 0.04,
   PE: 0.005,
   SP: 0.005,
   AP: 0.005,
