@@ -17,7 +17,8 @@ const FOREGROUND = { decibels: 12, share: 0.4 };
 const AUDIBLE = { overNoise: 2, underPeak: 0.001 };
 /** A recording with fewer frames round its speech was trimmed, and tells nothing of the noise. */
 const FEWEST_NOISE_FRAMES = 10;
-const SILENCE = 1e-10;
+/** Stands for digital silence, far below any recording, so that ratios stay finite. */
+const SILENCE = 1e-30;
 
 /** What a recording holds, before asking which letter it was. */
 export interface Scene {
