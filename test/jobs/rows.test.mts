@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { availableParallelism } from 'node:os';
 import test from 'ava';
 import { inOrder } from '../../dist/jobs/in-order.js';
 import { Root } from '../../dist/jobs/root.js';
@@ -8,6 +9,9 @@ import { readManifest } from '../../dist/tables/manifest.js';
 import { scratch } from '../support/scratch.mts';
 
 const manifest = await readManifest(Array.from({ length: 20 }, (_, n) => ({ audio: `${n}.wav` })));
+
+/** With every core allowed, spare calls wait in the addon's queue. */
+const atOnce = (threads) => (threads < availableParallelism() ? threads : 2 * threads);
 
 test('rows keep their order and a failed one its place, with so many at a time', async (t) => {
   let running = 0;
@@ -23,7 +27,7 @@ test('rows keep their order and a failed one its place, with so many at a time',
   });
   const expected = outcomes.map((_, value) => ({ value, error: null }));
   t.deepEqual(outcomes, expected.with(4, { value: null, error: 'unreadable' }));
-  t.is(most, 3);
+  t.is(most, atOnce(3));
   t.deepEqual(counts, [...Array(21).keys()]);
 });
 
@@ -51,7 +55,7 @@ test('a failure stops what has not started, after the results before it', async 
     for await (const result of inOrder(100, work, { threads: 2 }, 8)) results.push(result);
   };
   await t.throwsAsync(drain, { message: 'broken' });
-  t.deepEqual([results, started], [[0], 2]);
+  t.deepEqual([results, started], [[0], atOnce(2)]);
 });
 
 test('cancelling starts no more rows', async (t) => {

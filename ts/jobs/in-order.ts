@@ -8,7 +8,7 @@ export function threadCount({ threads = availableParallelism() }: WorkOptions): 
 }
 
 /**
- * Runs `work` on 0 to `count` - 1, `threads` at a time, and yields the results in that order.
+ * Runs `work` on 0 to `count` - 1, on `threads` cores, and yields the results in that order.
  * At most `ahead` results a thread wait behind a slow one, which bounds the memory.
  */
 export async function* inOrder<Result>(
@@ -18,12 +18,15 @@ export async function* inOrder<Result>(
   ahead: number,
 ): AsyncGenerator<Result> {
   const threads = threadCount(options);
+  // The addon has one thread a core. With all of them allowed, spare calls keep it fed while
+  // TypeScript takes its turn.
+  const atOnce = threads < availableParallelism() ? threads : 2 * threads;
   const started: Promise<Result>[] = [];
   let next = 0;
   let running = 0;
   const fill = (): void => {
     if (options.signal?.aborted) return;
-    while (next < count && running < threads && started.length < threads * ahead) {
+    while (next < count && running < atOnce && started.length < threads * ahead) {
       running++;
       const result = work(next++);
       started.push(result);

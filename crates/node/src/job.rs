@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, Once, PoisonError};
 
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
@@ -46,6 +46,24 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 type Job = Box<dyn FnOnce() + Send>;
 
 static WAITING: Mutex<VecDeque<Job>> = Mutex::new(VecDeque::new());
+static ARRIVED: Condvar = Condvar::new();
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// A worker's life. It sleeps as soon as the queue is empty: rayon's workers spin first, which
+/// costs as much as a short search does.
+fn work_forever() {
+    loop {
+        let waiting = WAITING.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = ARRIVED.wait_while(waiting, |jobs| jobs.is_empty());
+        let first = waiting.unwrap_or_else(PoisonError::into_inner).pop_front();
+        if let Some(job) = first {
+            job();
+        }
+    }
+}
 
 /// Starts `work` in its turn and returns a promise of its result. `work` must own its inputs.
 pub fn spawn<'env, T: ToNapiValue + Send + 'static>(
@@ -82,13 +100,9 @@ fn enqueue<'env, T: ToNapiValue + Send + 'static>(
         };
         deferred.resolve(move |_| result);
     });
-    let waiting = || WAITING.lock().unwrap_or_else(PoisonError::into_inner);
-    push(&mut waiting(), job);
-    rayon::spawn_fifo(move || {
-        let first = waiting().pop_front();
-        if let Some(job) = first {
-            job();
-        }
-    });
+    static WORKERS: Once = Once::new();
+    WORKERS.call_once(|| (0..cores()).for_each(|_| drop(std::thread::spawn(work_forever))));
+    push(&mut WAITING.lock().unwrap_or_else(PoisonError::into_inner), job);
+    ARRIVED.notify_one();
     Ok(promise)
 }

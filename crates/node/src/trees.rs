@@ -6,7 +6,7 @@ use hornbook_tree::{self as tree, Column, Limits, Table};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
 
-use crate::job::{Cancel, coded, spawn};
+use crate::job::{Cancel, coded, cores, spawn};
 
 fn to_error(error: tree::Error) -> Error {
     match error {
@@ -168,7 +168,7 @@ impl ColumnJudge {
         let judge = Arc::clone(&self.0);
         let chosen: Vec<usize> = chosen.iter().map(|&column| column as usize).collect();
         spawn(env, cancel, move |cancelled| {
-            let all = rayon::current_num_threads();
+            let all = cores();
             let threads = threads.map_or(all, |threads| all.min(threads as usize));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             let pool = pool.map_err(|error| coded("INTERNAL", error))?;
