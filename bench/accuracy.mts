@@ -3,9 +3,9 @@ import { ACOUSTIC_PARTS, inScratch } from './acoustic-accuracy.mts';
 import { letterAccuracy, type Measure } from './letters-accuracy.mts';
 import { readingAccuracy } from './reading-accuracy.mts';
 import { scoresAccuracy } from './scores-accuracy.mts';
+import { corpus } from './corpora.mts';
 
-const corpora = process.env.HORNBOOK_CORPORA;
-if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
+const corpora = corpus();
 
 function show(measures: readonly Measure[]): void {
   for (const { measure, value, atLeast = -Infinity, atMost = Infinity } of measures) {

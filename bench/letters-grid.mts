@@ -16,12 +16,12 @@ import { CATEGORIES, LETTERS } from '../dist/letters/tasks.js';
 import { bestPaths } from '../dist/recognition/graph.js';
 import { median } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
+import { corpus } from './corpora.mts';
 
 const ROUNDS = 3;
 const TARGET = 3;
 
-const corpora = process.env.HORNBOOK_CORPORA;
-if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder that holds letters/');
+const corpora = corpus();
 const model = await AcousticModel.load(process.argv[2]);
 const dictionaries = await Dictionaries.load();
 

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { loadSamples, trackPitch } from '../dist/engine/audio.js';
 import { readManifest } from '../dist/tables/manifest.js';
 import { wavBytes } from '../test/support/wav.mts';
+import { corpus } from './corpora.mts';
 
 const ADULT_AGE = 18;
 
@@ -50,8 +51,7 @@ async function praatTracks(recordings: Float32Array[]): Promise<number[][]> {
   }
 }
 
-const corpora = process.env.HORNBOOK_CORPORA;
-if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder that holds speechocean762');
+const corpora = corpus();
 const manifest = await readManifest(join(corpora, 'speechocean762', 'dev.csv'));
 const rows = Array.from({ length: manifest.length }, (_, index) => manifest.row(index));
 const children = rows.filter((row) => Number(row.get('age')) < ADULT_AGE);

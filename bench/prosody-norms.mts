@@ -11,7 +11,7 @@ import { correlation, rootMeanSquare } from '../dist/stats/correlation.js';
 import { deviation, groupBy, mean } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 import { usableRows } from '../dist/training/left-out.js';
-import { corpus } from './scores-data.mts';
+import { corpus } from './corpora.mts';
 
 const [model, lexicon] = await Promise.all([AcousticModel.load(), Lexicon.load()]);
 const norms = await Norms.load(process.argv[2]);

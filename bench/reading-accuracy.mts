@@ -15,7 +15,8 @@ import {
   withOthersTexts,
   wordScores,
 } from './reading-data.mts';
-import { corpus, isChild, learners } from './scores-data.mts';
+import { isChild, learners } from './scores-data.mts';
+import { corpus } from './corpora.mts';
 
 const share = (items, test) => mean(items.map((item) => Number(test(item))));
 const isError = ({ status }) => !earnsCredit(status);

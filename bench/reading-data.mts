@@ -5,7 +5,8 @@ import { seededRandom } from '../dist/stats/random.js';
 import { groupBy } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 import { readRecords } from '../dist/tables/records.js';
-import { corpus, learners } from './scores-data.mts';
+import { learners } from './scores-data.mts';
+import { corpus } from './corpora.mts';
 
 export async function devMiscues() {
   return [...(await readManifest(corpus('speechocean762', 'miscues-dev.csv')))].map((row) => ({

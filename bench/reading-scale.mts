@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { loadSamples, SAMPLE_RATE } from '../dist/engine/audio.js';
 import { readManifest } from '../dist/tables/manifest.js';
 import { chunk, formatChunk, pcm16, riff } from '../test/support/wav.mts';
-import { corpus } from './scores-data.mts';
+import { corpus } from './corpora.mts';
 
 /** Plain Node, so that the peak memory is Hornbook's alone. The first call only warms it up. */
 const MEASURE = `

@@ -16,6 +16,7 @@ import { startRedis, startWorker } from '../test/support/cluster.mts';
 import { CLI, start } from '../test/support/processes.mts';
 import { scratch } from '../test/support/scratch.mts';
 import { chunk, formatChunk, riff } from '../test/support/wav.mts';
+import { corpus } from './corpora.mts';
 
 const { values: sizes } = parseArgs({
   options: {
@@ -24,8 +25,7 @@ const { values: sizes } = parseArgs({
     'cluster-hours': { type: 'string', default: '10' },
   },
 });
-const corpora = process.env.HORNBOOK_CORPORA;
-if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
+const corpora = corpus();
 
 const cleanUps: (() => unknown)[] = [];
 const owner = { teardown: (cleanUp: () => unknown) => cleanUps.unshift(cleanUp) };

@@ -7,7 +7,8 @@ import { groupBy, mean, weightedMean } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 import { ALL_FEATURES, heldOutScores, PORTABLE_FEATURES } from '../dist/training/scores-rubric.js';
 import { hearRows } from '../dist/training/scores.js';
-import { corpus, expertScores, isChild, learners } from './scores-data.mts';
+import { expertScores, isChild, learners } from './scores-data.mts';
+import { corpus } from './corpora.mts';
 
 const NAMES = ['fluency', 'prosodic'];
 

@@ -1,14 +1,8 @@
 // speechocean762 as plain rows, for the benchmarks of prosody and scores.
-import { join } from 'node:path';
 import { groupBy } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
 import { readRecords } from '../dist/tables/records.js';
-
-export function corpus(...parts) {
-  const root = process.env.HORNBOOK_CORPORA;
-  if (!root) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
-  return join(root, ...parts);
-}
+import { corpus } from './corpora.mts';
 
 export const isChild = ({ age }) => age < 16;
 

@@ -1,6 +1,5 @@
 // Fits the default letter verifier's confidence on the training trials.
 import { writeFileSync } from 'node:fs';
-import { corpus } from '../bench/scores-data.mts';
 import { AcousticModel } from '../dist/engine/acoustic.js';
 import { bundled } from '../dist/files.js';
 import {
@@ -16,6 +15,7 @@ import { scorerOf } from '../dist/reading/checker.js';
 import { fitLogistic } from '../dist/stats/logistic.js';
 import { sum } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
+import { corpus } from '../bench/corpora.mts';
 
 const TEMPERATURES = [0.5, 0.7, 1, 1.4, 2, 2.8, 4, 5.6, 8, 11];
 

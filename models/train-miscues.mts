@@ -10,7 +10,6 @@ import {
   trainMiscues,
   withOthersTexts,
 } from '../bench/reading-data.mts';
-import { corpus } from '../bench/scores-data.mts';
 import { AcousticModel } from '../dist/engine/acoustic.js';
 import { bundled } from '../dist/files.js';
 import { Lexicon } from '../dist/index.js';
@@ -22,6 +21,7 @@ import { loadCommonWords } from '../dist/reading/rivals.js';
 import { fitLogistic } from '../dist/stats/logistic.js';
 import { groupBy, quantile } from '../dist/stats/summary.js';
 import { readManifest } from '../dist/tables/manifest.js';
+import { corpus } from '../bench/corpora.mts';
 
 /** The two thresholds: the share of matched, well-read dev words that falls below each. */
 const BELOW = {

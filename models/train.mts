@@ -10,11 +10,11 @@ import { acousticCorpus } from './acoustic-corpus.mts';
 import { rebuildLetterConfidence } from './train-letters.mts';
 import { rebuildMiscues } from './train-miscues.mts';
 import { rebuildNorms, rebuildScores } from './train-prosody.mts';
+import { corpus } from '../bench/corpora.mts';
 
 const EPOCHS = 24;
 
-const corpora = process.env.HORNBOOK_CORPORA;
-if (!corpora) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
+const corpora = corpus();
 const scratch = await mkdtemp(join(tmpdir(), 'hornbook-'));
 const reporting = { onProgress: showProgress, onLeftOut: console.error };
 

@@ -9,8 +9,8 @@ import { grammarGraph, isFiller } from '../../dist/recognition/grammar-graph.js'
 import { parseGrammar } from '../../dist/recognition/grammar.js';
 import { bestPaths } from '../../dist/recognition/graph.js';
 import { errorRate, type Row, wordLoop } from '../word-errors.mts';
-import { corpus } from './inputs.mts';
 import { cpuClock, timeCall } from './measure.mts';
+import { corpus } from '../corpora.mts';
 
 const KALDI_BEAM = 16;
 

@@ -3,9 +3,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Lexicon } from '../../dist/index.js';
 import { demandKaldi, Kaldi } from '../peers/kaldi.mts';
-import { corpus, HORNBOOK, rowsIn, wavCopies } from './inputs.mts';
+import { HORNBOOK, rowsIn, wavCopies } from './inputs.mts';
 import { figuresOf, percent, Samples, type Settings, timeProgram } from './measure.mts';
 import { LEVELS, type Race, timingsOf } from './races.mts';
+import { corpus } from '../corpora.mts';
 
 function wholeProcesses(work: string, env: NodeJS.ProcessEnv): Record<string, number> {
   const shared = ['train.csv', '--lexicon', corpus('an4', 'lexicon.dict'), '--threads', '1'];

@@ -5,17 +5,12 @@ import { loadSamples } from '../../dist/engine/audio.js';
 import { tableFromRows, writeTable } from '../../dist/tables/table.js';
 import { wavBytes } from '../../test/support/wav.mts';
 import { corpusRows, type Row } from '../word-errors.mts';
+import { corpus } from '../corpora.mts';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 export const HORNBOOK = [process.execPath, join(ROOT, 'dist', 'cli', 'main.js')];
 
 export const example = (name: string): string => join(ROOT, 'examples', name);
-
-export function corpus(...parts: string[]): string {
-  const root = process.env.HORNBOOK_CORPORA;
-  if (!root) throw new Error('set HORNBOOK_CORPORA to the folder of the corpora');
-  return join(root, ...parts);
-}
 
 export const rowsIn = (folder: string, manifest: string): Promise<Row[]> =>
   corpusRows(corpus(), folder, manifest);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LetterVerifier, ReadingRater, trainAcoustic } from '../../dist/index.js';
 import { median } from '../../dist/stats/summary.js';
-import { corpus, example, HORNBOOK, ROOT, rowsIn, spread } from './inputs.mts';
+import { example, HORNBOOK, ROOT, rowsIn, spread } from './inputs.mts';
 import {
   demand,
   digits,
@@ -19,6 +19,7 @@ import {
   timeProgram,
   times,
 } from './measure.mts';
+import { corpus } from '../corpora.mts';
 
 export async function threads({ runs, work }: Settings): Promise<string> {
   if (availableParallelism() < 2) throw new Error('this machine has only one core');

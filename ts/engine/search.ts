@@ -2,6 +2,17 @@ import type { native } from './native.js';
 
 export const FRAMES_PER_SECOND = 100;
 
+/** A view of the frames that a part of a recording, given in seconds, covers. */
+export function framesIn(
+  values: Float32Array,
+  { start, end }: { start: number; end: number },
+): Float32Array {
+  return values.subarray(
+    Math.round(start * FRAMES_PER_SECOND),
+    Math.round(end * FRAMES_PER_SECOND),
+  );
+}
+
 /** The phones that every model has: background, and garbage (any speech). */
 export const BACKGROUND = 'BG';
 export const GARBAGE = 'GG';

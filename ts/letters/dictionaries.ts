@@ -24,8 +24,7 @@ export type DictionaryData = Partial<Record<LetterTask, Record<string, Record<st
 const MAX_ENTRIES = 100;
 const PRONUNCIATION = /^[A-Z]\S*( [A-Z]\S*){0,29}$/;
 
-export const transcription = (phones: readonly string[]): string =>
-  `/${phones.join(' ').toLowerCase()}/`;
+const transcription = (phones: readonly string[]): string => `/${phones.join(' ').toLowerCase()}/`;
 
 /** The entries that are said differently from each other, and from all of `taken`. */
 export function distinct(entries: readonly Entry[], taken: readonly Entry[] = []): Entry[] {

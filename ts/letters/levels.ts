@@ -1,4 +1,4 @@
-import { FRAMES_PER_SECOND } from '../engine/search.js';
+import { FRAMES_PER_SECOND, framesIn } from '../engine/search.js';
 
 /** A part of a recording, in seconds. */
 export interface Stretch {
@@ -9,10 +9,6 @@ export interface Stretch {
 const PEAK_FRAMES = 8;
 
 export const decibels = (ratio: number): number => 10 * Math.log10(ratio);
-
-function framesIn(power: Float32Array, { start, end }: Stretch): Float32Array {
-  return power.subarray(Math.round(start * FRAMES_PER_SECOND), Math.round(end * FRAMES_PER_SECOND));
-}
 
 /** The frames that lie outside all the stretches. */
 export function framesAround(power: Float32Array, stretches: readonly Stretch[]): Float32Array {

@@ -1,4 +1,4 @@
-import { FRAMES_PER_SECOND } from '../engine/search.js';
+import { framesIn } from '../engine/search.js';
 import { featuresOf } from '../language/phones.js';
 import { mean, median } from '../stats/summary.js';
 import type { Attempts } from './sites.js';
@@ -26,11 +26,6 @@ interface Stretch {
 /** In a phone set other than ARPAbet, any phone may be. */
 function mayBeVowel({ phone }: Stretch): boolean {
   return featuresOf(phone)?.kind !== 'consonant';
-}
-
-function framesOf(values: Float32Array, { start, end }: Stretch): number[] {
-  const first = Math.round(start * FRAMES_PER_SECOND);
-  return Array.from(values.subarray(first, Math.round(end * FRAMES_PER_SECOND)));
 }
 
 /** Measures pitch and intensity against the reader's own level: the median of their vowels. */
@@ -63,12 +58,12 @@ export class Levels {
   #semitones(stretch: Stretch): number | null {
     const { pitch } = this.#contours;
     if (!pitch || !mayBeVowel(stretch)) return null;
-    const voiced = framesOf(pitch, stretch).filter((hertz) => hertz > 0);
+    const voiced = Array.from(framesIn(pitch, stretch)).filter((hertz) => hertz > 0);
     return voiced.length < FEWEST_VOICED_FRAMES ? null : 12 * Math.log2(median(voiced)!);
   }
 
   #decibels(stretch: Stretch): number {
-    const power = mean(framesOf(this.#contours.power, stretch)) ?? 0;
+    const power = mean(Array.from(framesIn(this.#contours.power, stretch))) ?? 0;
     return 10 * Math.log10(Math.max(LEAST_POWER, power));
   }
 }

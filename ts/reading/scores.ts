@@ -87,10 +87,7 @@ export function scoreNameOf(column: string): ScoreName {
   return lower === 'fluency' || lower === 'prosodic' ? lower : `${column}Score`;
 }
 
-export function withinScale(
-  { worst, best }: Pick<Rubric, 'worst' | 'best'>,
-  score: number,
-): number {
+function withinScale({ worst, best }: Pick<Rubric, 'worst' | 'best'>, score: number): number {
   return Math.max(Math.min(worst, best), Math.min(Math.max(worst, best), score));
 }
 

@@ -6,6 +6,7 @@ import { outcomeOf, streamRows } from '../jobs/rows.js';
 import { Lexicon } from '../language/lexicon.js';
 import type { SpokenWord, Word } from '../language/word.js';
 import type { WorkOptions } from '../progress.js';
+import { sum } from '../stats/summary.js';
 import { type ManifestInput, type ManifestRow, readManifest } from '../tables/manifest.js';
 
 /** A flat start prunes almost nothing, so its memory grows faster than a recording's length. */
@@ -121,7 +122,6 @@ export function checkLength(words: readonly Word[], frames: number): void {
 
 /** The frames that the quickest way to say the words takes. */
 function fewestFrames(words: readonly Word[]): number {
-  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
   const fewest = ({ pronunciations }: SpokenWord): number =>
     Math.min(...pronunciations.map(({ phones }) => phones.length));
   const phones = words.map(({ readings }) =>

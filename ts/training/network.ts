@@ -3,7 +3,7 @@ import { type NetworkSettings, randomParameters } from '../engine/training.js';
 import { seededRandom } from '../stats/random.js';
 import type { Student } from './checkpoint.js';
 import { addInto } from './mixtures.js';
-import { shardSize, type Step } from './run.js';
+import { chunks, shardSize, type Step } from './run.js';
 import { teachTask } from './tasks.js';
 
 const ROWS_A_JOB = 256;
@@ -71,12 +71,6 @@ export function lessons(course: Course): Step[] {
       return { model, student: sum, ...totals };
     },
   }));
-}
-
-function chunks<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) =>
-    items.slice(at * size, (at + 1) * size),
-  );
 }
 
 /** Makes a student for the model's states: from the model's own network, if it has one. */

@@ -8,6 +8,7 @@ import type { AudioFile, CacheEntry, ShardRow } from '../engine/training.js';
 import { fileError, writeAtomically } from '../files.js';
 import { openRunner, type Runner, type Task } from '../jobs/runner.js';
 import type { Progress, WorkOptions } from '../progress.js';
+import { sum } from '../stats/summary.js';
 import { readCheckpoint, type TrainingState, writeCheckpoint } from './checkpoint.js';
 import { cacheTask, type ShardJob } from './tasks.js';
 
@@ -32,6 +33,12 @@ export interface Step {
 /** How many rows make a shard. It depends on the corpus alone, never on threads or workers. */
 export function shardSize(rows: number): number {
   return Math.min(SHARD_ROWS.most, Math.max(SHARD_ROWS.least, Math.ceil(rows / LEAST_SHARDS)));
+}
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) =>
+    items.slice(at * size, (at + 1) * size),
+  );
 }
 
 /** One run of training: its files in the work folder, its runner and its checkpoints. */
@@ -81,10 +88,9 @@ export class TrainingRun {
 
   /** Puts recordings in the feature cache. */
   async cache(files: AudioFile[], withSamples: boolean): Promise<CacheEntry[]> {
-    const size = shardSize(files.length);
-    const jobs = Array.from({ length: Math.ceil(files.length / size) }, (_, at) => ({
+    const jobs = chunks(files, shardSize(files.length)).map((some) => ({
       cache: this.#cache,
-      files: files.slice(at * size, (at + 1) * size),
+      files: some,
       withSamples,
     }));
     const entries: CacheEntry[] = [];
@@ -157,7 +163,7 @@ export class TrainingRun {
         total: 0,
       });
     }
-    const costOf = (some: readonly Step[]): number => some.reduce((sum, { cost }) => sum + cost, 0);
+    const costOf = (some: readonly Step[]): number => sum(some.map(({ cost }) => cost));
     this.#progress = { stage: '', done: costOf(steps.slice(0, stepsDone)), total: costOf(steps) };
     for (const step of steps.slice(stepsDone)) {
       const started = performance.now();
